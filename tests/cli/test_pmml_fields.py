@@ -145,11 +145,12 @@ def test_a_number_format_is_checked(trotter, pattern):
     assert "formatNumber" in refusal(trotter, transforming([call("formatNumber", X, pattern)]))
 
 
-def test_dates(trotter):
+@pytest.mark.parametrize("offset", ["", "Z", ".250+02:00", "-0830"])
+def test_dates(trotter, offset):
     field = tag("DataField", name="s", optype="ordinal", dataType="dateTime")
     check(
         trotter,
-        "1,1,2004-03-01T01:02:03",
+        f"1,1,2004-03-01T01:02:03{offset}",
         [
             (call("dateDaysSinceYear", S, 2004), 60),
             (call("dateSecondsSinceYear", S, 2004), 60 * 86400 + 3723),

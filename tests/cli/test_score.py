@@ -169,6 +169,12 @@ BAD_MODELS = {
 }
 
 
+def test_gzip_of_several_members_and_padding(trotter):
+    xml = DOUBLING.replace("<Header/>", "<Header/>" + " " * 200_000).encode()
+    members = b"".join(gzip.compress(part) for part in (xml[:9], b"", xml[9:]))
+    assert score(trotter, members + bytes(512), "x / 4") == {"y": [8]}
+
+
 @pytest.mark.parametrize("message", BAD_MODELS)
 def test_a_bad_model_is_refused(trotter, message):
     assert message in refusal(trotter, BAD_MODELS[message])

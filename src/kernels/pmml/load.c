@@ -64,7 +64,7 @@ static void describe(pmml_loader *loader, const pmml_xml *root, const pmml_xml *
     const pmml_xml *application = pmml_child(pmml_child(root, "Header"), "Application");
     const char *release = attribute_or_empty(application, "version");
     model->info = (tr_pmml_info){
-        .kind = pmml_keep_string(loader, element->name),
+        .kind = pmml_keep_string(loader, pmml_name(element)),
         .function = pmml_keep_string(loader, attribute_or_empty(element, "functionName")),
         .version = pmml_keep_string(loader, attribute_or_empty(root, "version")),
         .producer = tr_arena_printf(loader->keep, "%s%s%s", attribute_or_empty(application, "name"),
@@ -80,7 +80,7 @@ static void describe(pmml_loader *loader, const pmml_xml *root, const pmml_xml *
 
 static const pmml_xml *first_scorable(pmml_loader *loader, const pmml_xml *root) {
     PMML_EACH (child, root, NULL)
-        if (pmml_is_model(child->name) && pmml_flag_or(loader, child, "isScorable", true))
+        if (pmml_is_model(pmml_name(child)) && pmml_flag_or(loader, child, "isScorable", true))
             return child;
     return pmml_child_of_kind(loader, root, pmml_is_model, "model");
 }
@@ -92,7 +92,7 @@ static tr_status compile(load *job) {
     loader->guard = pmml_real(loader, 1);
     pmml_read_dictionaries(loader, job->root);
     const pmml_xml *element = first_scorable(loader, job->root);
-    loader->field = element->name;
+    loader->field = pmml_name(element);
     export_results(loader, pmml_compile_model(loader, element, NULL));
     pmml_prune(loader);
     describe(loader, job->root, element);
@@ -121,11 +121,10 @@ static tr_status compile_document(const pmml_xml *root, tr_pmml *model, tr_error
                                .keep = &model->arena,
                                .scratch = &job.scratch,
                                .work = {&model->arena, &no_strings, .fresh = &model->strings},
-                               .effort_left = LEAST_EFFORT + root->size / 2};
+                               .effort_left = LEAST_EFFORT + root->size};
     tr_status status = tr_arena_guard(&model->arena, guard_scratch, &job, err);
     tr_pmml_scorer_close(job.verifier);
-    TR_EACH (matcher, job.loader.matchers)
-        if (*matcher) tr_matcher_close(*matcher);
+    TR_EACH (matcher, job.loader.matchers) tr_matcher_close(*matcher);
     tr_arena_release(&job.scratch);
     return status;
 }
@@ -155,8 +154,7 @@ const tr_pmml_info *tr_pmml_describe(const tr_pmml *model) { return &model->info
 
 void tr_pmml_free(tr_pmml *model) {
     if (!model) return;
-    TR_EACH (regex, model->regexes)
-        if (*regex) tr_regex_free(*regex);
+    TR_EACH (regex, model->regexes) tr_regex_free(*regex);
     tr_arena_release(&model->arena);
     tr_free(model);
 }

@@ -25,21 +25,22 @@ void pmml_unsupported(pmml_loader *loader, const pmml_xml *at, const char *forma
 void pmml_spend(pmml_loader *loader, const pmml_xml *at, size_t effort) {
     if (effort > loader->effort_left)
         pmml_unsupported(loader, at, "%s expands past the limit for a model of this size",
-                         at->name);
+                         pmml_name(at));
     loader->effort_left -= effort;
 }
 
 const pmml_xml *pmml_required_child(pmml_loader *loader, const pmml_xml *parent, const char *name) {
     const pmml_xml *child = pmml_child(parent, name);
-    if (!child) pmml_refuse(loader, parent, "%s has no %s", parent->name, name ? name : "content");
+    if (!child)
+        pmml_refuse(loader, parent, "%s has no %s", pmml_name(parent), name ? name : "content");
     return child;
 }
 
 const pmml_xml *pmml_child_of_kind(pmml_loader *loader, const pmml_xml *parent,
                                    bool is_kind(const char *), const char *kind) {
     PMML_EACH (child, parent, NULL)
-        if (is_kind(child->name)) return child;
-    pmml_refuse(loader, parent, "%s has no %s", parent->name, kind);
+        if (is_kind(pmml_name(child))) return child;
+    pmml_refuse(loader, parent, "%s has no %s", pmml_name(parent), kind);
 }
 
 pmml_elements pmml_children(pmml_loader *loader, const pmml_xml *parent, const char *name) {
@@ -51,7 +52,7 @@ pmml_elements pmml_children(pmml_loader *loader, const pmml_xml *parent, const c
 
 const char *pmml_required(pmml_loader *loader, const pmml_xml *element, const char *name) {
     const char *value = pmml_attribute(element, name);
-    if (!value) pmml_refuse(loader, element, "%s has no attribute %s", element->name, name);
+    if (!value) pmml_refuse(loader, element, "%s has no attribute %s", pmml_name(element), name);
     return value;
 }
 
@@ -59,8 +60,8 @@ static double read_attribute(pmml_loader *loader, const pmml_xml *element, const
                              const char *text, pmml_type type) {
     double value = pmml_parse(tr_text_of(text), type);
     if (isnan(value))
-        pmml_refuse(loader, element, "%s has %s=\"%s\", which is not a %s", element->name, name,
-                    text, type == PMML_BOOLEAN ? "boolean" : "number");
+        pmml_refuse(loader, element, "%s has %s=\"%s\", which is not a %s", pmml_name(element),
+                    name, text, type == PMML_BOOLEAN ? "boolean" : "number");
     return value;
 }
 
@@ -79,8 +80,8 @@ size_t pmml_size_or(pmml_loader *loader, const pmml_xml *element, const char *na
     double size = pmml_number_or(loader, element, name, NAN);
     if (isnan(size)) return fallback;
     if (size < 0 || size > INT32_MAX || size != trunc(size))
-        pmml_refuse(loader, element, "%s has %s=\"%s\", which is not a count", element->name, name,
-                    pmml_attribute(element, name));
+        pmml_refuse(loader, element, "%s has %s=\"%s\", which is not a count", pmml_name(element),
+                    name, pmml_attribute(element, name));
     return (size_t)size;
 }
 
@@ -111,14 +112,14 @@ int pmml_choice(pmml_loader *loader, const pmml_xml *element, const char *name, 
         at += size + (at[size] == ' ');
     }
     pmml_unsupported(loader, element, "%s=\"%s\" is not supported in %s; it may be one of: %s",
-                     name, value, element->name, choices);
+                     name, value, pmml_name(element), choices);
 }
 
 double pmml_literal(pmml_loader *loader, const pmml_xml *at, tr_text text, pmml_type type) {
     if (type == PMML_STRING) return pmml_intern(&loader->work, text);
     double value = pmml_parse(text, type);
     if (isnan(value) && !tr_text_equal(text, tr_text_of("NaN")))
-        pmml_refuse(loader, at, "'%.*s' in %s is not of type %s", TR_TEXT_ARGS(text), at->name,
+        pmml_refuse(loader, at, "'%.*s' in %s is not of type %s", TR_TEXT_ARGS(text), pmml_name(at),
                     pmml_type_name(type));
     return value;
 }

@@ -28,14 +28,14 @@ enum { DEEPEST = 100 };
 const pmml_model *pmml_compile_model(pmml_loader *loader, const pmml_xml *element,
                                      const pmml_model *parent) {
     if (!pmml_flag_or(loader, element, "isScorable", true))
-        pmml_unsupported(loader, element, "%s has isScorable=\"false\"", element->name);
+        pmml_unsupported(loader, element, "%s has isScorable=\"false\"", pmml_name(element));
     if (++loader->model_depth > DEEPEST)
         pmml_unsupported(loader, element, "models nest deeper than the limit of %d", DEEPEST);
     pmml_model *model = TR_NEW(loader->scratch, pmml_model, .element = element);
-    model->function = pmml_choice(loader, element, "functionName",
-                                  "classification regression clustering associationRules mixed",
-                                  parent && pmml_is_embedded(element->name) ? (int)parent->function
-                                                                            : PMML_REQUIRED);
+    model->function = pmml_choice(
+        loader, element, "functionName",
+        "classification regression clustering associationRules mixed",
+        parent && pmml_is_embedded(pmml_name(element)) ? (int)parent->function : PMML_REQUIRED);
     bool outer_float_math = loader->float_math;
     loader->float_math = pmml_choice(loader, element, "mathContext", "double float", 0);
     pmml_enter_model(loader, element);
@@ -61,7 +61,7 @@ pmml_prediction *pmml_predict(pmml_loader *loader, pmml_model *model, const pmml
 pmml_prediction *pmml_predict_supervised(pmml_loader *loader, pmml_model *model) {
     if (model->function > PMML_REGRESSION)
         pmml_unsupported(loader, model->element, "functionName=\"%s\" is not supported in %s",
-                         pmml_attribute(model->element, "functionName"), model->element->name);
+                         pmml_attribute(model->element, "functionName"), pmml_name(model->element));
     return pmml_predict(loader, model, model->targets.items, model->function);
 }
 

@@ -124,7 +124,8 @@ static pmml_value concat(pmml_loader *loader, const pmml_application *call) {
 static double find_match(pmml_workspace *work, const void *config, tr_text text) {
     bool found;
     tr_matcher *matcher = work->matchers[*(const size_t *)config];
-    return tr_matcher_first(matcher, text, &found, NULL) == TR_OK ? (double)found : NAN;
+    tr_status status = tr_matcher_first(matcher, text, &found, NULL);
+    return pmml_search_ended(work, status) ? (double)found : NAN;
 }
 
 static size_t pattern_of(pmml_loader *loader, const pmml_application *call) {
@@ -139,13 +140,13 @@ static pmml_value matches(pmml_loader *loader, const pmml_application *call) {
 bool pmml_substitute(pmml_workspace *work, const pmml_substitution *rule, tr_text *text) {
     tr_matcher *matcher = work->matchers[rule->regex];
     bool found, well_formed;
-    if (tr_matcher_first(matcher, *text, &found, NULL) != TR_OK) return false;
+    if (!pmml_search_ended(work, tr_matcher_first(matcher, *text, &found, NULL))) return false;
     if (!found) return true;
     tr_buffer out = {.arena = work->arena};
     tr_status status = tr_replace_matches(work->regexes[rule->regex], matcher, *text,
                                           rule->replacement, &out, &well_formed, NULL);
     *text = tr_buffer_text(&out);
-    return status == TR_OK && well_formed && text->size <= LONGEST_TEXT;
+    return pmml_search_ended(work, status) && well_formed && text->size <= LONGEST_TEXT;
 }
 
 static double replace_matches(pmml_workspace *work, const void *config, tr_text text) {

@@ -20,6 +20,13 @@ pmml_value pmml_map_text(pmml_loader *loader, pmml_text_function *function, cons
 
 pmml_value pmml_lowercase(pmml_loader *loader, pmml_value text);
 
+/** Whether a search ran to its end, and did not backtrack past the limits. Want of memory is no
+ *  fault of the row, so that leaves for the guard. */
+static inline bool pmml_search_ended(pmml_workspace *work, tr_status status) {
+    if (status == TR_NO_MEMORY) tr_arena_exhausted(work->arena);
+    return status == TR_OK;
+}
+
 typedef struct pmml_substitution {
     size_t regex;
     tr_text replacement; /**< $1 is a group. */

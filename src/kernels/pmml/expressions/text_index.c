@@ -45,7 +45,7 @@ static const char *literal_pattern(pmml_loader *loader, const pmml_xml *index,
     size_t distance = pmml_size_or(loader, index, "maxLevenshteinDistance", 0);
     if (pmml_size_or(loader, element, "maxLevenshteinDistance", distance))
         pmml_unsupported(loader, element, "maxLevenshteinDistance is not supported in %s",
-                         element->name);
+                         pmml_name(element));
     bool words = inherited_flag(loader, index, element, "tokenize", true);
     return tr_arena_printf(loader->scratch, "%s\\Q%s\\E%s", words ? "(?<![\\p{L}\\p{N}_])" : "",
                            literal, words ? "(?![\\p{L}\\p{N}_])" : "");
@@ -110,7 +110,7 @@ static double split_words(pmml_workspace *work, const void *config, tr_text text
         rest = match.data + match.size;
     }
     if (!rule->finds_words) add_word(work, &words, strip_punctuation(rest, text.data + text.size));
-    return status == TR_OK ? pmml_intern(work, tr_buffer_text(&words)) : NAN;
+    return pmml_search_ended(work, status) ? pmml_intern(work, tr_buffer_text(&words)) : NAN;
 }
 
 static pmml_value words_of(pmml_loader *loader, const pmml_xml *index, pmml_value text) {

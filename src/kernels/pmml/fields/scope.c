@@ -15,7 +15,7 @@ static void file_by_name(pmml_loader *loader, pmml_names *names, const pmml_xml 
                          const void *thing) {
     const char *name = pmml_required(loader, element, "name");
     if (pmml_names_get(names, tr_text_of(name)))
-        pmml_refuse(loader, element, "%s '%s' is declared twice", element->name, name);
+        pmml_refuse(loader, element, "%s '%s' is declared twice", pmml_name(element), name);
     pmml_names_put(loader->scratch, names, tr_text_of(name), thing);
 }
 
@@ -93,8 +93,9 @@ static void enter_outermost(pmml_loader *loader, const pmml_xml *model, const pm
 }
 
 void pmml_enter_model(pmml_loader *loader, const pmml_xml *model) {
-    const pmml_xml *schema =
-        pmml_is_embedded(model->name) ? NULL : pmml_required_child(loader, model, "MiningSchema");
+    const pmml_xml *schema = pmml_is_embedded(pmml_name(model))
+                                 ? NULL
+                                 : pmml_required_child(loader, model, "MiningSchema");
     pmml_scope *scope = pmml_enter(loader);
     if (!scope->parent) {
         enter_outermost(loader, model, schema);
@@ -137,10 +138,10 @@ static pmml_value resolve(pmml_loader *loader, pmml_scope *home, binding *field)
 static _Noreturn void refuse_name(pmml_loader *loader, const pmml_xml *at, const char *name) {
     if (pmml_names_get(&loader->data_fields, tr_text_of(name)))
         pmml_refuse(loader, at, "%s names the field '%s', which is not in the MiningSchema",
-                    at->name, name);
+                    pmml_name(at), name);
     tr_near_miss search = {.wanted = name};
     TR_EACH (key, loader->data_fields.dictionary.keys) tr_near_miss_offer(&search, key->data);
-    pmml_refuse(loader, at, "%s names the field '%s', which is not defined%s", at->name, name,
+    pmml_refuse(loader, at, "%s names the field '%s', which is not defined%s", pmml_name(at), name,
                 search.best ? tr_arena_printf(loader->scratch, "; is it '%s'?", search.best) : "");
 }
 

@@ -4,13 +4,13 @@
 
 const pmml_xml *pmml_embedded_model(const pmml_xml *node) {
     PMML_EACH (child, node, NULL)
-        if (pmml_is_embedded(child->name)) return child;
+        if (pmml_is_embedded(pmml_name(child))) return child;
     return NULL;
 }
 
 bool pmml_embeds_models(const pmml_xml *node) {
     PMML_EACH (child, node, NULL)
-        if (pmml_is(child, "Node") ? pmml_embeds_models(child) : pmml_is_embedded(child->name))
+        if (pmml_is(child, "Node") ? pmml_embeds_models(child) : pmml_is_embedded(pmml_name(child)))
             return true;
     return false;
 }
@@ -28,7 +28,7 @@ void pmml_refine_leaves(pmml_loader *loader, pmml_model *tree, pmml_elements lea
             pmml_compile_model(loader, element, tree)->predictions.items[0];
         if (whole->function != PMML_REGRESSION || own->function != PMML_REGRESSION)
             pmml_unsupported(loader, element, "%s in a Node is supported only for regression",
-                             element->name);
+                             pmml_name(element));
         refined = pmml_select(loader, reached, own->value, refined);
     }
     loader->guard = outer;
@@ -39,7 +39,7 @@ void pmml_run_in_sequence(pmml_loader *loader, pmml_model *model) {
     const pmml_model *last = NULL;
     loader->scope->overrides = true;
     PMML_EACH (element, model->element, NULL) {
-        if (!pmml_is_embedded(element->name)) continue;
+        if (!pmml_is_embedded(pmml_name(element))) continue;
         last = pmml_compile_model(loader, element, model);
         TR_EACH (output, last->outputs) pmml_bind(loader, (*output)->name, (*output)->value);
     }

@@ -34,7 +34,7 @@ double pmml_leaf_score(pmml_loader *loader, pmml_prediction *prediction, const p
         return (double)pmml_class(loader, prediction, score);
     double number = pmml_literal(loader, leaf, tr_text_of(score),
                                  loader->float_math ? PMML_FLOAT : PMML_DOUBLE);
-    if (isnan(number)) pmml_refuse(loader, leaf, "%s has a score of NaN", leaf->name);
+    if (isnan(number)) pmml_refuse(loader, leaf, "%s has a score of NaN", pmml_name(leaf));
     return number;
 }
 

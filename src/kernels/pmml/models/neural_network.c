@@ -139,7 +139,8 @@ static decoded decode(const network *net, const pmml_xml *output) {
         else if (pmml_is(step, "NormDiscrete"))
             result.category = pmml_required(loader, step, "value");
         else if (!pmml_is(step, "FieldRef"))
-            pmml_unsupported(loader, step, "%s is not supported in a NeuralOutput", step->name);
+            pmml_unsupported(loader, step, "%s is not supported in a NeuralOutput",
+                             pmml_name(step));
         result.target = pmml_required(loader, step, "field");
     }
     return result;

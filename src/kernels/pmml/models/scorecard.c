@@ -24,7 +24,7 @@ static pmml_value first_match(pmml_loader *loader, const characteristic *part) {
     pmml_value position = pmml_outcome(&builder, pmml_finish_graph(&builder, rest));
     const char *outer = loader->field, *name = pmml_attribute(part->element, "name");
     pmml_value always = pmml_real(loader, 0);
-    loader->field = name ? name : part->element->name;
+    loader->field = name ? name : pmml_name(part->element);
     position =
         pmml_invalid_if_lost(loader, position, &always, 1, "matches no Attribute of the scorecard");
     loader->field = outer;

@@ -70,7 +70,7 @@ static machines read_kernel(pmml_loader *loader, const pmml_xml *model) {
                               pmml_number_or(loader, kernel, "coef0", 1),
                               .degree = pmml_number_or(loader, kernel, "degree", 1)};
     }
-    pmml_refuse(loader, model, "%s has no kernel type", model->name);
+    pmml_refuse(loader, model, "%s has no kernel type", pmml_name(model));
 }
 
 static pmml_values read_fields(pmml_loader *loader, const pmml_xml *dictionary) {

@@ -79,7 +79,7 @@ static void renumber(const reader *tree, pmml_link *links, size_t count, pmml_el
     }
 }
 
-enum { NODE_BYTES = 100 }; /* about the least that a Node and its test take in a document */
+enum { NODE_BYTES = 64 }; /* about the least that a Node and its test take in a document */
 
 pmml_graph pmml_read_tree(pmml_builder *builder, const pmml_xml *tree_model,
                           pmml_elements *leaves) {

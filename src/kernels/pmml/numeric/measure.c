@@ -57,7 +57,7 @@ pmml_measure pmml_read_measure(pmml_loader *loader, const pmml_xml *model, pmml_
     pmml_measure measure = {similarity ? PMML_LARGEST_FIRST : PMML_SMALLEST_FIRST,
                             .dimensions = dimensions, .count = fields.count};
     read_formula(loader, pmml_required_child(loader, element, NULL), &measure);
-    if (!fields.count) pmml_refuse(loader, model, "%s has no fields to compare", model->name);
+    if (!fields.count) pmml_refuse(loader, model, "%s has no fields to compare", pmml_name(model));
     for (size_t i = 0; i < fields.count; i++) {
         const pmml_xml *field = fields.items[i];
         dimensions[i].comparison =

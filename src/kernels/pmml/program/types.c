@@ -65,14 +65,23 @@ static double take_date(tr_cursor *in) {
     return (double)tr_days_of((tr_date){year, (int)month, (int)day});
 }
 
+/* PMML's times have no zone, so the wall clock counts as it is written. */
+static bool skip_offset(tr_cursor *in) {
+    int64_t unused;
+    if (tr_take_char(in, 'Z') || !(tr_take_char(in, '+') || tr_take_char(in, '-'))) return true;
+    if (tr_take_digits(in, 2, &unused) < 2) return false;
+    tr_take_char(in, ':');
+    tr_take_digits(in, 2, &unused);
+    return true;
+}
+
 static double take_time(tr_cursor *in) {
     int64_t hour, minute, second = 0, fraction;
     if (!tr_take_digits(in, 2, &hour) || !tr_take_char(in, ':') || !tr_take_digits(in, 2, &minute))
         return NAN;
     if (tr_take_char(in, ':') && !tr_take_digits(in, 2, &second)) return NAN;
     if (tr_take_char(in, '.')) tr_take_digits(in, 9, &fraction); /* PMML counts whole seconds */
-    tr_take_char(in, 'Z');
-    if (hour > 23 || minute > 59 || second > 59) return NAN;
+    if (!skip_offset(in) || hour > 23 || minute > 59 || second > 59) return NAN;
     return (double)(hour * 3600 + minute * 60 + second);
 }
 

@@ -45,7 +45,7 @@ static void read_sparse(pmml_loader *loader, const pmml_xml *array, double *out,
         bool more = pmml_next_entry(loader, &index_text, &index);
         if (more != pmml_next_entry(loader, &entry_text, &entry))
             pmml_refuse(loader, array, "%s has unequal numbers of indices and entries",
-                        array->name);
+                        pmml_name(array));
         if (!more) return;
         double position = pmml_literal(loader, array, index, PMML_DOUBLE);
         if (!(position >= 1 && position <= (double)count))
@@ -63,7 +63,7 @@ void pmml_read_vector(pmml_loader *loader, const pmml_xml *parent, double *out, 
     size_t found = read_dense(loader, array, out, count);
     if (found != count)
         pmml_refuse(loader, array, "the Array of %s has %zu entries, where %zu are needed",
-                    parent->name, found, count);
+                    pmml_name(parent), found, count);
 }
 
 double *pmml_new_table(pmml_loader *loader, const pmml_xml *at, size_t rows, size_t columns) {
@@ -118,11 +118,11 @@ static const pmml_names *columns_of(pmml_loader *loader, const pmml_xml *table) 
     size_t rows = pmml_count(table, "row"), at = 0;
     PMML_EACH (row, table, "row") {
         PMML_EACH (cell, row, NULL) {
-            const pmml_xml **cells = pmml_names_get(columns, tr_text_of(cell->name));
+            const pmml_xml **cells = pmml_names_get(columns, tr_text_of(pmml_name(cell)));
             if (!cells) {
                 pmml_spend(loader, table, rows / 8);
                 cells = TR_NEW_ARRAY(loader->scratch, const pmml_xml *, rows);
-                pmml_names_put(loader->scratch, columns, tr_text_of(cell->name), cells);
+                pmml_names_put(loader->scratch, columns, tr_text_of(pmml_name(cell)), cells);
             }
             cells[at] = cell;
         }

@@ -1,4 +1,4 @@
-/* A PMML document as one run of bytes, about as large as its text without the indentation. Expat
+/* A PMML document as one run of bytes, smaller than its text without the indentation. Expat
  * streams into it, and what merely documents the model is dropped on the way. */
 #ifndef TR_PMML_XML_DOCUMENT_H
 #define TR_PMML_XML_DOCUMENT_H
@@ -8,21 +8,24 @@
 
 #include <stdint.h>
 
-/** An element. After its name come its attributes' names and values, an empty name and its text,
- *  each ending in a zero, and then its children. Names have no namespace prefix. */
+/** An element. Its head is its name, its attributes' names and values, an empty name and its text,
+ *  each ending in a zero. Its children follow. Names have no namespace prefix. */
 typedef struct pmml_xml {
     uint32_t line;
     uint32_t head_size; /**< Bytes up to the first child. */
     uint32_t size;      /**< Bytes up to the next sibling. */
-    char name[];
+    char head[];
 } pmml_xml;
+
+/** The names and values that most of a large model consists of are each stored as one byte, of
+ *  those that cannot start a character in UTF-8. This gives it, or 0 for any other word. */
+char pmml_code_of(const char *word);
 
 /** Reads the file at `path` or, if that is NULL, `xml`. The caller frees the root with tr_free. */
 tr_status pmml_read_document(const char *path, tr_text xml, pmml_xml **root, tr_error *err);
 
-static inline bool pmml_is(const pmml_xml *element, const char *name) {
-    return element->name[0] == name[0] && strcmp(element->name, name) == 0;
-}
+const char *pmml_name(const pmml_xml *element);
+bool pmml_is(const pmml_xml *element, const char *name);
 
 /** The attribute's value, or NULL. */
 const char *pmml_attribute(const pmml_xml *element, const char *name);

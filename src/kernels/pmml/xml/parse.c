@@ -1,17 +1,14 @@
 #include "base/memory.h"
 #include "kernels/pmml/xml/document.h"
 #include "kernels/pmml/xml/grammar.h"
+#include "kernels/pmml/xml/source.h"
 
 #define XML_DTD /* declares the limits on entity expansion */
-#include <errno.h>
 #include <expat.h>
 #include <iconv.h>
 #include <stdalign.h>
-#include <sys/mman.h>
-#include <unistd.h>
-#include <zlib.h>
 
-enum { CHUNK = 1 << 16, DEEPEST = 2000, FREE_EXPANSION = 1 << 20, MOST_EXPANSION = 10 };
+enum { LEAST_GROWTH = 1 << 16, DEEPEST = 2000, FREE_EXPANSION = 1 << 20, MOST_EXPANSION = 10 };
 static const size_t largest_document = (size_t)2 << 30;
 
 typedef struct open_element {
@@ -44,7 +41,7 @@ static tr_status too_large(tr_error *err) {
 static void append(parser *p, const void *data, size_t size) {
     if (p->status != TR_OK) return;
     if (size > p->capacity - p->size) {
-        size_t capacity = p->size + p->size / 8 + size + CHUNK;
+        size_t capacity = p->size + p->size / 8 + size + LEAST_GROWTH;
         if (p->size + size > largest_document) {
             stop(p, too_large(p->err));
             return;
@@ -61,7 +58,11 @@ static void append(parser *p, const void *data, size_t size) {
     p->size += size;
 }
 
-static void append_string(parser *p, const char *string) { append(p, string, strlen(string) + 1); }
+static void append_word(parser *p, const char *word) {
+    const char code[] = {pmml_code_of(word), '\0'};
+    if (*code) word = code;
+    append(p, word, strlen(word) + 1);
+}
 
 static pmml_xml *innermost(const parser *p) {
     return (void *)(p->bytes + p->open[p->depth - 1].start);
@@ -82,10 +83,10 @@ static void append_attributes(parser *p, const char *element, const char **attri
                 stop(p, tr_fail(p->err, TR_UNSUPPORTED, "the attribute x-%s of %s is not supported",
                                 name, element));
         }
-        append_string(p, name);
-        append_string(p, attributes[1]);
+        append_word(p, name);
+        append_word(p, attributes[1]);
     }
-    append_string(p, "");
+    append_word(p, "");
 }
 
 /* Whether to keep an element that starts here. */
@@ -102,7 +103,7 @@ static bool admit(parser *p, const char *name) {
         if (pmml_is_commentary(name)) p->skipping = 1;
         else
             stop(p, tr_fail(p->err, TR_UNSUPPORTED, "the element %s is not supported in %s", name,
-                            innermost(p)->name));
+                            pmml_name(innermost(p))));
     }
     return false;
 }
@@ -125,7 +126,7 @@ static void on_start(void *context, const char *name, const char **attributes) {
     }
     size_t start = p->size;
     append(p, &(pmml_xml){.line = (uint32_t)current_line(p)}, sizeof(pmml_xml));
-    append_string(p, name);
+    append_word(p, name);
     append_attributes(p, name, attributes);
     const char *children = strcmp(name, "row") == 0 ? NULL : pmml_children_of(name);
     p->open[p->depth++] = (open_element){(uint32_t)start, (uint32_t)p->size, children};
@@ -195,49 +196,25 @@ static tr_status feed(parser *p, const char *data, size_t size) {
                        current_line(p), MOST_EXPANSION);
     if (size == 0 && p->depth)
         return tr_fail(p->err, TR_CORRUPT, "line %lu: the file is truncated: it ends inside %s",
-                       current_line(p), innermost(p)->name);
+                       current_line(p), pmml_name(innermost(p)));
     return tr_fail(p->err, TR_CORRUPT, "line %lu: this is not well-formed XML: %s", current_line(p),
                    XML_ErrorString(code));
 }
 
-static tr_status feed_memory(parser *p, tr_text xml) {
-    if (xml.size > largest_document) return too_large(p->err);
-    for (size_t at = 0; at < xml.size; at += CHUNK)
-        TR_TRY(feed(p, xml.data + at, xml.size - at < CHUNK ? xml.size - at : CHUNK));
-    return feed(p, NULL, 0);
-}
-
-static tr_status feed_stream(parser *p, gzFile file) {
-    char chunk[CHUNK];
-    for (size_t total = 0; total <= largest_document; total += CHUNK) {
-        int size = gzread(file, chunk, CHUNK), code = Z_OK;
-        gzerror(file, &code);
-        if (code == Z_ERRNO) return tr_fail(p->err, TR_IO, "cannot read it: %s", strerror(errno));
-        if (size < 0 || (size == 0 && code != Z_OK))
-            return tr_fail(p->err, TR_CORRUPT, "line %lu: the gzip data is truncated or damaged",
-                           current_line(p));
-        TR_TRY(feed(p, chunk, (size_t)size));
-        if (size == 0) return TR_OK;
-    }
-    return too_large(p->err);
-}
-
-/* Closes the file, which is NULL if it could not be opened. */
-static tr_status feed_file(parser *p, gzFile file) {
-    if (!file) return tr_fail(p->err, TR_IO, "cannot open it: %s", strerror(errno));
-    tr_status status = feed_stream(p, file);
-    gzclose(file);
+static tr_status feed_all(parser *p, const char *path, tr_text xml) {
+    pmml_source *source;
+    TR_TRY(pmml_source_open(path, xml, &source, p->err));
+    tr_status status;
+    tr_text piece = {0};
+    size_t total = 0;
+    do {
+        status = pmml_source_read(source, &piece, p->err);
+        total += piece.size;
+        if (status == TR_OK)
+            status = total > largest_document ? too_large(p->err) : feed(p, piece.data, piece.size);
+    } while (status == TR_OK && piece.size);
+    pmml_source_close(source);
     return status;
-}
-
-/* zlib reads a whole gzip file only from a descriptor. */
-static gzFile open_bytes(tr_text bytes) {
-    int descriptor = memfd_create("model", MFD_CLOEXEC);
-    if (descriptor < 0) return NULL;
-    bool is_copied = pwrite(descriptor, bytes.data, bytes.size, 0) == (ssize_t)bytes.size;
-    gzFile file = is_copied ? gzdopen(descriptor, "rb") : NULL;
-    if (!file) close(descriptor);
-    return file;
 }
 
 static void *expat_alloc(size_t size) { return tr_alloc(size, 1); }
@@ -255,10 +232,7 @@ tr_status pmml_read_document(const char *path, tr_text xml, pmml_xml **root, tr_
     XML_SetUnknownEncodingHandler(p.expat, on_unknown_encoding, NULL);
     XML_SetBillionLaughsAttackProtectionActivationThreshold(p.expat, FREE_EXPANSION);
     XML_SetBillionLaughsAttackProtectionMaximumAmplification(p.expat, MOST_EXPANSION);
-    bool is_gzipped = xml.size >= 2 && memcmp(xml.data, "\x1f\x8b", 2) == 0;
-    tr_status status = path         ? feed_file(&p, gzopen(path, "rbe"))
-                       : is_gzipped ? feed_file(&p, open_bytes(xml))
-                                    : feed_memory(&p, xml);
+    tr_status status = feed_all(&p, path, xml);
     XML_ParserFree(p.expat);
     if (status == TR_OK) *root = (void *)p.bytes;
     else tr_free(p.bytes);
