@@ -9,7 +9,8 @@ foreach(source ${unit_tests})
     list(APPEND unit_test_targets ${name})
 endforeach()
 add_subdirectory(fuzz)
-add_custom_target(test_programs DEPENDS trotter bench_make_data fuzzers ${unit_test_targets})
+add_subdirectory(memory)
+add_custom_target(test_programs DEPENDS trotter bench_make_data fuzzers memory_tests ${unit_test_targets})
 
 set(TROTTER_PYTHON ${PROJECT_SOURCE_DIR}/build/venv/bin/python
     CACHE FILEPATH "A Python with the packages of requirements-dev.txt")

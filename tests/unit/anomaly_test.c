@@ -2,7 +2,6 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
-#include "base/memory.h"
 #include "base/random.h"
 
 #include <trotter/anomaly.h>
@@ -255,23 +254,6 @@ static void the_detector_scores_every_value_of_any_series_it_accepts(void **stat
     }
 }
 
-static void failed_allocations_leak_nothing(void **state) {
-    (void)state;
-    int64_t times[DAYS];
-    double values[DAYS], out[4][DAYS];
-    fill_days(times, values);
-    const tr_rad_parts parts = {out[0], out[1], out[2], out[3]};
-    tr_status status = TR_NO_MEMORY;
-    for (size_t nth = 1; status == TR_NO_MEMORY; nth++) {
-        tr_memory_fail_at(nth);
-        status = tr_rad(&(tr_rad_options){.periods = 9, .length = 7}, values, 1, &parts, NULL);
-        if (status == TR_OK) status = detect(times, values, DAYS, out[0]);
-        assert_int_equal(tr_memory_held(), 0);
-    }
-    tr_memory_fail_at(0);
-    assert_int_equal(status, TR_OK);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(robust_pca_matches_a_whole_svd_in_each_round),
@@ -282,7 +264,6 @@ int main(void) {
         cmocka_unit_test(dickey_fuller_is_undefined_for_lines_and_scraps),
         cmocka_unit_test(the_detector_ignores_order_and_units),
         cmocka_unit_test(the_detector_scores_every_value_of_any_series_it_accepts),
-        cmocka_unit_test(failed_allocations_leak_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

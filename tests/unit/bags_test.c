@@ -1,7 +1,6 @@
 #include "unit.h"
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "base/random.h"
 
 #include <trotter/bags.h>
@@ -41,23 +40,17 @@ static void check_merged(const tr_dictionary *merged, const uint32_t *numbers) {
     }
 }
 
-static void dictionaries_count_and_merge_and_survive_failed_allocations(void **state) {
+static void dictionaries_count_and_merge(void **state) {
     (void)state;
-    tr_status status = TR_NO_MEMORY;
-    for (size_t nth = 1; status != TR_OK; nth++) {
-        tr_dictionary some = {0}, all = {0};
-        uint32_t numbers[DISTINCT];
-        tr_memory_fail_at(nth);
-        status = count_keys(&some, 600);
-        if (status == TR_OK) status = count_keys(&all, 0);
-        if (status == TR_OK) status = tr_dictionary_merge(&some, &all, numbers, NULL);
-        if (status == TR_OK) status = tr_dictionary_settle(&some, NULL);
-        if (status == TR_OK) check_merged(&some, numbers);
-        tr_dictionary_release(&some);
-        tr_dictionary_release(&all);
-        assert_int_equal(tr_memory_held(), 0);
-    }
-    tr_memory_fail_at(0);
+    tr_dictionary some = {0}, all = {0};
+    uint32_t numbers[DISTINCT];
+    assert_int_equal(count_keys(&some, 600), TR_OK);
+    assert_int_equal(count_keys(&all, 0), TR_OK);
+    assert_int_equal(tr_dictionary_merge(&some, &all, numbers, NULL), TR_OK);
+    assert_int_equal(tr_dictionary_settle(&some, NULL), TR_OK);
+    check_merged(&some, numbers);
+    tr_dictionary_release(&some);
+    tr_dictionary_release(&all);
 }
 
 typedef struct example {
@@ -154,7 +147,7 @@ static void joins_match_nested_loops(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(dictionaries_count_and_merge_and_survive_failed_allocations),
+        cmocka_unit_test(dictionaries_count_and_merge),
         cmocka_unit_test(groups_hold_their_positions_in_order),
         cmocka_unit_test(set_operations_match_membership),
         cmocka_unit_test(joins_match_nested_loops),

@@ -1,6 +1,5 @@
 #include "unit.h"
 
-#include "base/memory.h"
 #include "base/random.h"
 
 #include <trotter/pagerank.h>
@@ -88,18 +87,10 @@ static void the_scale_of_weights_counts_for_nothing(void **state) {
     }
 }
 
-static void bad_graphs_and_failed_allocations_are_reported(void **state) {
+static void bad_graphs_are_refused(void **state) {
     (void)state;
     tr_graph graph = draw_graph(9, 60, true);
     tr_pagerank_options options = {0.85, 0, STEPS, true, biases, 1};
-    tr_status status = TR_NO_MEMORY;
-    for (size_t nth = 1; status == TR_NO_MEMORY; nth++) {
-        tr_memory_fail_at(nth);
-        status = tr_pagerank(&graph, &options, ranks, NULL);
-        assert_int_equal(tr_memory_held(), 0);
-    }
-    tr_memory_fail_at(0);
-    assert_int_equal(status, TR_OK);
     biases[3] = -1;
     assert_int_equal(tr_pagerank(&graph, &options, ranks, NULL), TR_INVALID);
     biases[3] = 1;
@@ -112,7 +103,7 @@ int main(void) {
         cmocka_unit_test(ranks_match_the_definition),
         cmocka_unit_test(threads_change_no_bit),
         cmocka_unit_test(the_scale_of_weights_counts_for_nothing),
-        cmocka_unit_test(bad_graphs_and_failed_allocations_are_reported),
+        cmocka_unit_test(bad_graphs_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,8 @@
-/* Random forests against a naive walk, with and without SIMD; and running out of memory. */
+/* Random forests against a naive walk, with and without SIMD. */
 #include "unit.h"
 
 #include "base/buffer.h"
 #include "base/cpu.h"
-#include "base/memory.h"
 #include "base/random.h"
 
 #include <math.h>
@@ -196,45 +195,9 @@ static void forests_agree_with_a_naive_walk(void **state) {
     tr_arena_release(&arena);
 }
 
-static const char masking[] =
-    "<PMML><DataDictionary><DataField name='s' dataType='string'/></DataDictionary>"
-    "<RegressionModel functionName='regression'><MiningSchema><MiningField "
-    "name='s'/></MiningSchema>"
-    "<Output><OutputField name='masked' feature='transformedValue'><Apply function='replace'>"
-    "<FieldRef field='s'/><Constant>[0-9]</Constant><Constant>#</Constant></Apply></OutputField>"
-    "</Output><RegressionTable intercept='1'/></RegressionModel></PMML>";
-
-static tr_status mask_digits(void) {
-    tr_pmml *model = NULL;
-    tr_pmml_scorer *scorer = NULL;
-    tr_pmml_scores scores;
-    const tr_pmml_column input = {.texts = &(tr_pmml_text){"pin 42", 6}};
-    tr_status status = tr_pmml_parse(masking, sizeof masking - 1, &model, NULL);
-    if (status == TR_OK) status = tr_pmml_scorer_open(model, &scorer, NULL);
-    if (status == TR_OK) status = tr_pmml_score(scorer, &input, 1, &scores, NULL);
-    if (status == TR_OK) assert_memory_equal(scores.columns[1].texts[0].data, "pin ##", 6);
-    tr_pmml_scorer_close(scorer);
-    tr_pmml_free(model);
-    return status;
-}
-
-static void any_allocation_may_fail(void **state) {
-    (void)state;
-    size_t held = tr_memory_held();
-    for (size_t nth = 1; nth < 200; nth++) {
-        tr_memory_fail_at(nth);
-        tr_status status = mask_digits();
-        assert_true(status == TR_OK || status == TR_NO_MEMORY);
-        assert_int_equal(tr_memory_held(), held);
-    }
-    tr_memory_fail_at(0);
-    assert_int_equal(mask_digits(), TR_OK);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forests_agree_with_a_naive_walk),
-        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
