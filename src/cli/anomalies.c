@@ -4,7 +4,6 @@
 #include "cli/subcommand.h"
 #include "storage/table/file.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 typedef struct run {
@@ -65,9 +64,9 @@ int tr_anomalies_subcommand(tr_arena *arena, char **arguments) {
     int exit_status;
     if (!tr_read_anomaly_request(arena, arguments, &self.analysis.request, &exit_status))
         return exit_status;
-    signal(SIGPIPE, SIG_DFL); /* unfinished files have no names, so there is nothing to clean up */
     tr_error err;
-    const tr_status status = tr_arena_guard(arena, analyse, &self, &err);
+    const tr_status status =
+        tr_run_table_command(arena, &self.analysis.request.resources, analyse, &self, &err);
     tr_staged_close(&self.report);
     tr_table_output_close(self.rows);
     tr_table_close(self.analysis.table);

@@ -180,7 +180,7 @@ int tr_functions_subcommand(tr_arena *arena, char **arguments) {
     };
     tr_strings names = {0};
     int exit_status = TR_EXIT_OK;
-    if (!tr_read_options(arena, (tr_usage){synopsis, NULL, options}, arguments, &names,
+    if (!tr_read_options(arena, (tr_usage){synopsis, NULL, options, NULL}, arguments, &names,
                          &exit_status))
         return exit_status;
     if (markdown) print_reference(arena);

@@ -1,10 +1,39 @@
 #include "cli/options.h"
 
 #include "cli/console.h"
+#include "engine/settings.h"
 
 enum { HELP_COLUMN = 28 };
 
 static const tr_option help_option = {"-h, --help", .help = "Show this help"};
+
+static bool read_thread_count(const char *text, void *out) {
+    int64_t count;
+    if (!tr_parse_thread_count(text, &count)) return false;
+    *(size_t *)out = (size_t)count;
+    return true;
+}
+
+static bool read_size(const char *text, void *out) { return tr_parse_size(text, out); }
+
+static const tr_option_type thread_count_type = {"a whole number from 1 to 1024",
+                                                 read_thread_count};
+static const tr_option_type size_type = {"a size, such as 512MB", read_size};
+
+static const tr_option *with_resources(tr_arena *arena, const tr_option *own, tr_resources *out) {
+    const tr_option shared[] = {
+        {"--threads", "N", "Use this many threads, and not one for each core",
+         .type = &thread_count_type, .out = &out->threads},
+        {"--memory-limit", "SIZE", "Keep within this much memory, such as 512MB",
+         .type = &size_type, .out = &out->memory_limit},
+        {"--temp-dir", "DIR", "Put temporary files under DIR", .value = &out->temp_folder},
+        {0},
+    };
+    TR_LIST(tr_option) all = {0};
+    for (; own->names; own++) TR_PUSH(arena, &all, *own);
+    for (size_t i = 0; i < TR_COUNT(shared); i++) TR_PUSH(arena, &all, shared[i]);
+    return all.items;
+}
 
 static const char *without_dashes(const char *name) { return name + 1 + (name[1] == '-'); }
 
@@ -63,14 +92,25 @@ static const tr_option *find_option(tr_arena *arena, const tr_option *options, c
     return NULL;
 }
 
-static void store(tr_arena *arena, const tr_option *option, const char *value) {
+/* False after a mistake, which it prints. */
+static bool store(tr_arena *arena, const tr_option *option, const char *argument,
+                  const char *value) {
+    if (!option->value_name != !value) {
+        if (value) tr_usage_error(NULL, "%s: this option takes no value", argument);
+        else tr_usage_error(NULL, "%s needs %s", argument, option->value_name);
+        return false;
+    }
     if (option->flag) *option->flag = true;
     if (option->value) *option->value = value;
     if (option->values) TR_PUSH(arena, option->values, value);
+    if (!option->type || option->type->read(value, option->out)) return true;
+    tr_usage_error(NULL, "%s takes %s, not '%s'", option->names, option->type->wanted, value);
+    return false;
 }
 
 bool tr_read_options(tr_arena *arena, tr_usage usage, char **arguments, tr_strings *operands,
                      int *exit_status) {
+    if (usage.resources) usage.options = with_resources(arena, usage.options, usage.resources);
     for (bool flags_ended = false; *arguments;) {
         const char *argument = *arguments++, *value;
         if (flags_ended || argument[0] != '-' || !argument[1]) {
@@ -85,13 +125,9 @@ bool tr_read_options(tr_arena *arena, tr_usage usage, char **arguments, tr_strin
             return false;
         }
         if (option->value_name && !value && *arguments) value = *arguments++;
-        if (!option->value_name != !value) {
-            *exit_status = value
-                               ? tr_usage_error(NULL, "%s: this option takes no value", argument)
-                               : tr_usage_error(NULL, "%s needs %s", argument, option->value_name);
-            return false;
-        }
-        store(arena, option, value);
+        if (store(arena, option, argument, value)) continue;
+        *exit_status = TR_EXIT_USAGE;
+        return false;
     }
     return true;
 }

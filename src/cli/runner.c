@@ -4,6 +4,7 @@
 #include "cli/watch.h"
 #include "storage/whole_file.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* property = key [('=' | ':') value], as Java's property files have it */
@@ -29,8 +30,16 @@ static void add_property_file(tr_runner *runner, const char *path) {
         add_property(runner, strsep(&rest, "\r\n"));
 }
 
-static void add_setting(tr_runner *runner, const char *key, const char *value) {
-    if (value) tr_parser_set(runner->parser, key, value, &runner->script);
+static void add_resources(tr_runner *runner, tr_resources given) {
+    tr_arena *arena = runner->diagnostics.arena;
+    if (given.threads)
+        tr_parser_set(runner->parser, "trotter.threads",
+                      tr_arena_printf(arena, "%zu", given.threads), &runner->script);
+    if (given.memory_limit)
+        tr_parser_set(runner->parser, "trotter.memory_limit",
+                      tr_arena_printf(arena, "%" PRIu64, given.memory_limit), &runner->script);
+    if (given.temp_folder)
+        tr_parser_set(runner->parser, "trotter.temp_dir", given.temp_folder, &runner->script);
 }
 
 tr_runner *tr_runner_new(tr_arena *arena, tr_setup setup) {
@@ -38,9 +47,7 @@ tr_runner *tr_runner_new(tr_arena *arena, tr_setup setup) {
     runner->parser = tr_parser_new(&runner->diagnostics, setup.parsing);
     TR_EACH (path, setup.property_files) add_property_file(runner, *path);
     TR_EACH (property, setup.properties) add_property(runner, *property);
-    add_setting(runner, "trotter.threads", setup.threads);
-    add_setting(runner, "trotter.memory_limit", setup.memory_limit);
-    add_setting(runner, "trotter.temp_dir", setup.temp_dir);
+    add_resources(runner, setup.resources);
     TR_EACH (path, setup.parameter_files) tr_parser_add_parameter_file(runner->parser, *path);
     TR_EACH (parameter, setup.parameters) tr_parser_add_parameter(runner->parser, *parameter);
     TR_EACH (parameter, setup.literal_parameters)

@@ -3,6 +3,7 @@
 #define TR_CLI_RUNNER_H
 
 #include "engine/inspect.h"
+#include "engine/resources.h"
 #include "pig/syntax/parser.h"
 
 /** What the command line says of any script. */
@@ -11,7 +12,7 @@ typedef struct tr_setup {
     tr_parser_options parsing;
     bool explain;
     FILE *results, *messages;
-    const char *threads, *memory_limit, *temp_dir; /**< The flags that stand for settings. */
+    tr_resources resources;
 } tr_setup;
 
 typedef struct tr_runner {

@@ -65,10 +65,6 @@ static bool read_request(tr_arena *arena, char **arguments, request *out, int *e
         {"--dump", "ALIAS", "DUMP the alias at the end", .values = &out->exchange.dumps},
         {"--dump-to", "DIR", "Store the nth DUMP as Parquet in DIR/n-ALIAS",
          .value = &out->exchange.dump_folder},
-        {"--threads", "N", "Use this many threads", .value = &setup->threads},
-        {"--memory-limit", "SIZE", "Spill to disk beyond this, such as 512MB",
-         .value = &setup->memory_limit},
-        {"--temp-dir", "DIR", "Spill under DIR", .value = &setup->temp_dir},
         {"-c, -check", NULL, "List every problem in the scripts, and run nothing",
          .flag = &out->check},
         {"--explain", NULL, "Show the plans and the SQL, and run nothing", .flag = &setup->explain},
@@ -83,7 +79,7 @@ static bool read_request(tr_arena *arena, char **arguments, request *out, int *e
              "-N, -no_fetch, -useHCatalog"},
         {0},
     };
-    tr_usage usage = {synopsis, subcommand_help(arena), options};
+    tr_usage usage = {synopsis, subcommand_help(arena), options, &setup->resources};
     return tr_read_options(arena, usage, arguments, &out->scripts, exit_status);
 }
 

@@ -118,8 +118,10 @@ static tr_status run_files(void *context, tr_error *err) {
 }
 
 static tr_status run_in_scratch(campaign *all, tr_error *err) {
-    const char *temporary =
-        tr_path_resolve(all->arena, getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    const char *temporary = all->setup.resources.temp_folder;
+    if (!temporary) temporary = getenv("TMPDIR");
+    temporary = tr_path_resolve(all->arena, temporary && *temporary ? temporary : P_tmpdir);
+    all->setup.resources.temp_folder = temporary; /* a test changes the working folder */
     all->home = tr_path_resolve(all->arena, ".");
     all->scratch = mkdtemp(tr_arena_printf(all->arena, "%s/trotter-test-XXXXXX", temporary));
     if (!all->scratch) return tr_io_error(err, "make a folder in", temporary);
@@ -159,8 +161,8 @@ int tr_test_subcommand(tr_arena *arena, char **arguments) {
     };
     tr_strings places = {0};
     int exit_status;
-    if (!tr_read_options(arena, (tr_usage){synopsis, example, options}, arguments, &places,
-                         &exit_status))
+    if (!tr_read_options(arena, (tr_usage){synopsis, example, options, &all.setup.resources},
+                         arguments, &places, &exit_status))
         return exit_status;
     TR_EACH (file, all.setup.parameter_files) *file = tr_path_resolve(arena, *file);
     tr_error error;

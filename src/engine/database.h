@@ -2,6 +2,7 @@
 #ifndef TR_ENGINE_DATABASE_H
 #define TR_ENGINE_DATABASE_H
 
+#include "engine/resources.h"
 #include "pig/syntax/diagnostic.h"
 #include "storage/staging.h"
 
@@ -23,13 +24,6 @@ typedef struct tr_connection {
     struct tr_database *database;
     duckdb_connection handle;
 } tr_connection;
-
-/** Zero for the default. */
-typedef struct tr_resources {
-    size_t threads;
-    uint64_t memory_limit;
-    const char *temp_folder;
-} tr_resources;
 
 typedef struct tr_database {
     duckdb_database handle; /**< NULL until the first query: opening takes tens of milliseconds. */

@@ -21,8 +21,7 @@ static setting find_setting(const char *key) {
     return found;
 }
 
-/* Such as 4096, 512MB or 1.5 GiB. As for the JVM, each unit is 1,024 of the one before. */
-static bool parse_size(const char *text, int64_t *bytes) {
+bool tr_parse_size(const char *text, int64_t *bytes) {
     static const char units[] = "kmgt";
     size_t digits = strspn(text, "0123456789.");
     double amount;
@@ -38,13 +37,16 @@ static bool parse_size(const char *text, int64_t *bytes) {
     return true;
 }
 
+bool tr_parse_thread_count(const char *text, int64_t *count) {
+    return tr_parse_long(tr_text_of(text), count) && *count >= 1 && *count <= MOST_THREADS;
+}
+
 static tr_status parse_number(setting which, const char *value, int64_t *number, tr_error *err) {
     const char *wanted = NULL;
     if (which == SEED && !tr_parse_long(tr_text_of(value), number)) wanted = "a whole number";
-    if (which == THREADS &&
-        !(tr_parse_long(tr_text_of(value), number) && *number >= 1 && *number <= MOST_THREADS))
+    if (which == THREADS && !tr_parse_thread_count(value, number))
         wanted = "a whole number from 1 to 1024";
-    if ((which == MEMORY_LIMIT || which == SPLIT_SIZE) && !parse_size(value, number))
+    if ((which == MEMORY_LIMIT || which == SPLIT_SIZE) && !tr_parse_size(value, number))
         wanted = "a size, such as 512MB";
     if (which == REWRITES && !(*number = strcasecmp(value, "true") == 0) &&
         strcasecmp(value, "false") != 0)

@@ -162,3 +162,27 @@ def test_lost_results_are_a_failure(trotter):
         )
     assert done.returncode == 1
     assert b"cannot write" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["script.pig", "test", "score", "anomalies", "sql"])
+@pytest.mark.parametrize("flag", ["--threads", "--memory-limit"])
+def test_every_command_reads_resources_alike(trotter, command, flag):
+    done = trotter.command(command, flag, "lots")
+    assert done.returncode == 2
+    assert f"{flag} takes a " in done.stderr
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.parquet"])
+def test_a_table_command_keeps_to_the_memory_limit(trotter, name):
+    trotter.command("sql", f"COPY (SELECT range AS t, 1 AS value FROM range(300000)) TO '{name}'")
+    done = trotter.command("anomalies", name, "--memory-limit", "8MB")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "raise --memory-limit" in done.stderr
+
+
+def test_temporary_files_go_where_they_are_told(trotter):
+    trotter.write("a.pigtest", "test a\nexpect a")
+    for command in ["anomalies", "-"], ["test"]:
+        done = trotter.command(*command, "--temp-dir", "absent", stdin="t,value\n1,2\n")
+        assert done.returncode == 1
+        assert "absent: No such file" in done.stderr.replace("'", "")

@@ -6,10 +6,6 @@
 #include "cli/anomalies/request.h"
 #include "storage/table/table.h"
 
-#define TR_NO_COLUMN SIZE_MAX
-
-typedef TR_LIST(size_t) tr_indices;
-
 /** How the time column spells times. Plain numbers and rows are no points in the calendar. */
 typedef enum tr_time_form {
     TR_TIME_DATES,

@@ -109,6 +109,6 @@ tr_status tr_judge_series(tr_analysis *analysis, tr_error *err) {
         analysis->verdicts[i].measure = &analysis->measures[i % measures];
     }
     queue shared = {.analysis = analysis};
-    tr_run_threads(analysis->request.threads, judge_from_queue, &shared);
+    tr_run_threads(analysis->request.resources.threads, judge_from_queue, &shared);
     return shared.exhausted ? tr_no_memory(err) : refuse_mixed_series(analysis, err);
 }

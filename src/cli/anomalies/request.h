@@ -2,8 +2,7 @@
 #ifndef TR_CLI_ANOMALIES_REQUEST_H
 #define TR_CLI_ANOMALIES_REQUEST_H
 
-#include "cli/options.h"
-#include "storage/table/cell.h"
+#include "cli/table_command.h"
 #include "value/zone.h"
 
 enum { TR_EXIT_ANOMALY = 3 };
@@ -23,7 +22,7 @@ typedef struct tr_anomaly_request {
     tr_decimal_mark mark;
     bool has_zone;
     tr_zone zone;
-    size_t threads;
+    tr_resources resources;
     bool summary, fails_on_anomaly;
 } tr_anomaly_request;
 

@@ -68,7 +68,7 @@ static tr_status write_batch(void *context, size_t thread, const tr_batch *batch
 }
 
 tr_status tr_write_results(tr_analysis *analysis, tr_table_output *output, tr_error *err) {
-    const tr_table_job job = {analysis->request.threads, write_batch, analysis,
+    const tr_table_job job = {analysis->request.resources.threads, write_batch, analysis,
                               tr_table_output_sink(output)};
     TR_TRY(tr_table_run(analysis->table, &job, err));
     return tr_table_output_commit(output, err);

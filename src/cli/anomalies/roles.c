@@ -70,29 +70,16 @@ static bool is_named(const choosing *self, size_t column, const char *name) {
     return tr_cell_alike(tr_text_of(name_of(self, column)), tr_text_of(name));
 }
 
-static tr_status take_column(choosing *self, const char *name, tr_indices *out, tr_error *err) {
-    size_t column;
-    TR_TRY(tr_table_find(self->analysis->table, name, &column, err));
-    if (self->columns[column].taken) {
-        tr_error_set(err, "the column '%s' is named twice", name);
-        tr_error_hint(err, "give each column to just one of --time, --value and --by");
-        return TR_INVALID;
-    }
-    self->columns[column].taken = true;
-    TR_PUSH(self->analysis->arena, out, column);
-    return TR_OK;
-}
-
-/** Each of `lists` is one column's name, which may hold a comma, or else names between commas. */
 static tr_status take_columns(choosing *self, tr_strings lists, tr_indices *out, tr_error *err) {
-    TR_EACH (list, lists) {
-        size_t column;
-        bool whole = tr_table_find(self->analysis->table, *list, &column, NULL) == TR_OK;
-        for (const char *name = *list; *name;) {
-            const size_t size = whole ? strlen(name) : strcspn(name, ",");
-            TR_TRY(take_column(self, tr_arena_string(self->analysis->arena, name, size), out, err));
-            name += size + (name[size] == ',');
+    TR_EACH (names, lists)
+        TR_TRY(tr_find_columns(self->analysis->arena, self->analysis->table, *names, out, err));
+    TR_EACH (column, *out) {
+        if (self->columns[*column].taken) {
+            tr_error_set(err, "the column '%s' is named twice", name_of(self, *column));
+            tr_error_hint(err, "give each column to just one of --time, --value and --by");
+            return TR_INVALID;
         }
+        self->columns[*column].taken = true;
     }
     return TR_OK;
 }

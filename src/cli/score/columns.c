@@ -2,13 +2,13 @@
 #include "cli/score/score.h"
 
 static tr_status find_inputs(scoring *job, tr_error *err) {
-    TR_LIST(size_t) numeric = {0};
+    tr_indices numeric = {0};
     job->sources = TR_NEW_ARRAY(job->arena, size_t, job->info->input_count);
     for (size_t i = 0; i < job->info->input_count; i++) {
         const tr_pmml_input *input = &job->info->inputs[i];
         tr_status status = tr_table_find(job->table, input->name, &job->sources[i], err);
         if (status != TR_OK && input->usage != TR_PMML_OPTIONAL) return status;
-        if (status != TR_OK) job->sources[i] = NO_COLUMN;
+        if (status != TR_OK) job->sources[i] = TR_NO_COLUMN;
         else if (tr_score_is_numeric(input->type)) TR_PUSH(job->arena, &numeric, job->sources[i]);
     }
     return tr_table_settle_marks(job->table, numeric.items, numeric.count, err);
@@ -20,19 +20,13 @@ static void keep_column(scoring *job, size_t column) {
     TR_PUSH(job->arena, &job->kept, column);
 }
 
-/* A column whose own name holds a comma is found first. */
 static tr_status keep_named(scoring *job, const char *names, tr_error *err) {
-    size_t column;
-    if (tr_table_find(job->table, names, &column, err) == TR_OK) {
-        keep_column(job, column);
-    } else if (strcmp(names, "*") == 0) {
-        for (column = 0; column < job->table->column_count; column++) keep_column(job, column);
-    } else {
-        for (char *rest = tr_arena_string(job->arena, names, strlen(names)); rest;) {
-            TR_TRY(tr_table_find(job->table, strsep(&rest, ","), &column, err));
-            keep_column(job, column);
-        }
-    }
+    tr_indices named = {0};
+    if (strcmp(names, "*") != 0)
+        TR_TRY(tr_find_columns(job->arena, job->table, names, &named, err));
+    else
+        for (size_t i = 0; i < job->table->column_count; i++) TR_PUSH(job->arena, &named, i);
+    TR_EACH (column, named) keep_column(job, *column);
     return TR_OK;
 }
 
@@ -43,7 +37,7 @@ static void skip_text_of_doubles(scoring *job) {
         each->as_doubles = each->type && strcmp(each->type, "DOUBLE") == 0;
     }
     for (size_t i = 0; i < job->info->input_count; i++)
-        if (job->sources[i] != NO_COLUMN && !tr_score_is_numeric(job->info->inputs[i].type))
+        if (job->sources[i] != TR_NO_COLUMN && !tr_score_is_numeric(job->info->inputs[i].type))
             job->table->columns[job->sources[i]].as_doubles = false;
     TR_EACH (column, job->kept) job->table->columns[*column].as_doubles = false;
 }

@@ -1,38 +1,17 @@
 /* trotter score: the flags, and the order of the work. */
-#include "base/decimal.h"
-#include "base/threads.h"
 #include "cli/console.h"
 #include "cli/score/score.h"
 #include "cli/subcommand.h"
-
-#include <signal.h>
 
 static const char synopsis[] =
     "usage: trotter score [options] MODEL [FILE]\n"
     "\n"
     "Scores each row of FILE (CSV, Parquet or JSON lines; - is standard input) with a PMML model,\n"
-    "and writes the results in the same order. Without FILE, describes the model.";
-
-enum { MOST_THREADS = 1024 };
-
-static int read_settings(const char *threads, const char *decimal, score_request *request) {
-    int64_t count = (int64_t)tr_core_count();
-    if (threads &&
-        (!tr_parse_long(tr_text_of(threads), &count) || count < 1 || count > MOST_THREADS))
-        return tr_usage_error(NULL, "--threads takes a number from 1 to %d, not '%s'", MOST_THREADS,
-                              threads);
-    request->threads = (size_t)count;
-    if (!decimal) return TR_EXIT_OK;
-    if (strcmp(decimal, "point") != 0 && strcmp(decimal, "comma") != 0)
-        return tr_usage_error(NULL, "--decimal takes point or comma, not '%s'", decimal);
-    request->input.mark = *decimal == 'p' ? TR_MARK_POINT : TR_MARK_COMMA;
-    return TR_EXIT_OK;
-}
+    "and writes the results in the same order. Without FILE, describes the model.\n";
 
 /* False if the command should end with `*exit_status`. */
 static bool read_request(tr_arena *arena, char **arguments, score_request *request,
                          int *exit_status) {
-    const char *threads = NULL, *decimal = NULL;
     const tr_option options[] = {
         {"-o, --output", "FILE", "Write to FILE: .csv, .tsv, .parquet or .jsonl",
          .value = &request->output_path},
@@ -40,14 +19,12 @@ static bool read_request(tr_arena *arena, char **arguments, score_request *reque
          .values = &request->keep},
         {"--probabilities", NULL, "Add each class's probability, even if the model declares none",
          .flag = &request->probabilities},
-        {"--decimal", "MARK", "point or comma, where the file leaves it in doubt",
-         .value = &decimal},
-        {"--threads", "N", "Use N threads, and not one for each core", .value = &threads},
+        tr_decimal_option(&request->input.mark),
         {0},
     };
     tr_strings operands = {0};
-    if (!tr_read_options(arena, (tr_usage){synopsis, NULL, options}, arguments, &operands,
-                         exit_status))
+    if (!tr_read_options(arena, (tr_usage){synopsis, NULL, options, &request->resources}, arguments,
+                         &operands, exit_status))
         return false;
     if (operands.count < 1 || operands.count > 2) {
         *exit_status = tr_usage_error("see 'trotter score --help'",
@@ -58,9 +35,9 @@ static bool read_request(tr_arena *arena, char **arguments, score_request *reque
     } else {
         request->model_path = operands.items[0];
         request->input.path = operands.count > 1 ? operands.items[1] : NULL;
-        *exit_status = read_settings(threads, decimal, request);
+        return true;
     }
-    return *exit_status == TR_EXIT_OK;
+    return false;
 }
 
 static tr_status open_table(scoring *job, tr_error *err) {
@@ -77,8 +54,8 @@ static tr_status open_table(scoring *job, tr_error *err) {
 }
 
 static tr_status score_file(scoring *job, tr_error *err) {
-    job->workers = TR_NEW_ARRAY(job->arena, score_worker, job->request->threads);
-    for (size_t i = 0; i < job->request->threads; i++) {
+    job->workers = TR_NEW_ARRAY(job->arena, score_worker, job->request->resources.threads);
+    for (size_t i = 0; i < job->request->resources.threads; i++) {
         job->workers[i].tallies = TR_NEW_ARRAY(job->arena, fault_tally, job->info->fault_count);
         TR_TRY(tr_pmml_scorer_open(job->model, &job->workers[i].scorer, err));
     }
@@ -107,13 +84,12 @@ int tr_score_subcommand(tr_arena *arena, char **arguments) {
     score_request request = {0};
     int exit_status = TR_EXIT_OK;
     if (!read_request(arena, arguments, &request, &exit_status)) return exit_status;
-    signal(SIGPIPE, SIG_DFL); /* so that `| head` ends it quietly */
     scoring job = {.arena = arena, .request = &request};
     tr_error error;
-    tr_status status = tr_arena_guard(arena, run, &job, &error);
+    tr_status status = tr_run_table_command(arena, &request.resources, run, &job, &error);
     if (job.output) tr_table_output_close(job.output);
     if (job.table) tr_table_close(job.table);
-    for (size_t i = 0; job.workers && i < request.threads; i++)
+    for (size_t i = 0; job.workers && i < request.resources.threads; i++)
         tr_pmml_scorer_close(job.workers[i].scorer);
     tr_pmml_free(job.model);
     return status == TR_OK ? TR_EXIT_OK : tr_print_error(&error);

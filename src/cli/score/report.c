@@ -6,7 +6,7 @@
 
 static fault_tally total_of(const scoring *job, size_t fault) {
     fault_tally total = {0};
-    for (size_t i = 0; i < job->request->threads; i++) {
+    for (size_t i = 0; i < job->request->resources.threads; i++) {
         const fault_tally *own = &job->workers[i].tallies[fault];
         uint64_t count = total.count + own->count;
         if (own->count && (!total.count || own->first_place < total.first_place)) total = *own;
@@ -54,7 +54,7 @@ static tr_status fail_for(const scoring *job, size_t position, tr_error *err) {
 tr_status tr_score_report(const scoring *job, tr_error *err) {
     uint64_t rows = 0, invalid = 0;
     size_t commonest = 0;
-    for (size_t i = 0; i < job->request->threads; i++) rows += job->workers[i].rows;
+    for (size_t i = 0; i < job->request->resources.threads; i++) rows += job->workers[i].rows;
     for (size_t i = 0; i < job->info->fault_count; i++) {
         invalid += total_of(job, i).count;
         if (total_of(job, i).count > total_of(job, commonest).count) commonest = i;

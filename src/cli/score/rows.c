@@ -77,7 +77,7 @@ static tr_status score_part(const scoring *job, score_worker *worker, const tr_b
                             stage at, tr_pmml_scores *scores, tr_error *err) {
     for (size_t i = 0; i < job->info->input_count; i++) {
         size_t column = job->sources[i];
-        if (column == NO_COLUMN) continue;
+        if (column == TR_NO_COLUMN) continue;
         if (tr_score_is_numeric(job->info->inputs[i].type)) {
             TR_TRY(read_numbers(job, part, column, at.room[i], &at.columns[i], err));
             continue;
@@ -97,7 +97,7 @@ static void count_fault(const scoring *job, score_worker *worker, const tr_batch
     ptrdiff_t input = job->info->faults[fault].input;
     if (tally->count++) return;
     tally->first_place = batch->places[row];
-    if (input < 0 || job->sources[input] == NO_COLUMN) return;
+    if (input < 0 || job->sources[input] == TR_NO_COLUMN) return;
     tr_text cell = tr_batch_cell(batch, row, job->sources[input]);
     if (!cell.data) return;
     if (job->table->columns[job->sources[input]].as_doubles)
@@ -197,7 +197,7 @@ static tr_status score_at_once(scoring *job, tr_error *err) {
 
 tr_status tr_score_table(scoring *job, tr_error *err) {
     if (job->info->reads_other_rows) return score_at_once(job, err);
-    tr_table_job pass = {job->request->threads, score_batch, job,
+    tr_table_job pass = {job->request->resources.threads, score_batch, job,
                          tr_table_output_sink(job->output)};
     return tr_table_run(job->table, &pass, err);
 }

@@ -2,7 +2,7 @@
 #ifndef TR_CLI_SCORE_SCORE_H
 #define TR_CLI_SCORE_SCORE_H
 
-#include "cli/options.h"
+#include "cli/table_command.h"
 #include "engine/table/table_file.h"
 
 #include <trotter/pmml.h>
@@ -12,7 +12,7 @@ typedef struct score_request {
     tr_table_options input;
     tr_strings keep;
     bool probabilities;
-    size_t threads;
+    tr_resources resources;
 } score_request;
 
 /** The rows that one of the model's faults made invalid. */
@@ -28,8 +28,6 @@ typedef struct score_worker {
     uint64_t rows;
 } score_worker;
 
-#define NO_COLUMN SIZE_MAX
-
 typedef struct scoring {
     tr_arena *arena;
     const score_request *request;
@@ -37,9 +35,9 @@ typedef struct scoring {
     const tr_pmml_info *info;
     tr_table *table;
     tr_table_output *output;
-    size_t *sources;         /**< The table's column for each input, or NO_COLUMN. */
-    TR_LIST(size_t) kept;    /**< Columns of the table that are carried along. */
-    TR_LIST(size_t) written; /**< Outputs of the model. */
+    size_t *sources;    /**< The table's column for each input, or TR_NO_COLUMN. */
+    tr_indices kept;    /**< Columns of the table that are carried along. */
+    tr_indices written; /**< Outputs of the model. */
     score_worker *workers;
 } scoring;
 

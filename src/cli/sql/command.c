@@ -7,6 +7,7 @@
 #include "storage/path.h"
 #include "storage/whole_file.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #define EXTENSION "trotter.duckdb_extension"
@@ -19,6 +20,7 @@ static const char synopsis[] =
 typedef struct sql_run {
     tr_arena *arena;
     const char *query, *file, *database_path, *extension;
+    tr_resources resources;
     duckdb_database database;
     tr_result_printer printer;
     bool failed; /* and DuckDB's message has been printed */
@@ -45,10 +47,20 @@ static void print_failure(sql_run *run, const char *message) {
     run->failed = true;
 }
 
+static void set_resources(duckdb_config config, tr_resources given) {
+    char threads[32], memory[32];
+    snprintf(threads, sizeof threads, "%zu", given.threads);
+    snprintf(memory, sizeof memory, "%" PRIu64 "B", given.memory_limit);
+    if (given.threads) duckdb_set_config(config, "threads", threads);
+    if (given.memory_limit) duckdb_set_config(config, "memory_limit", memory);
+    if (given.temp_folder) duckdb_set_config(config, "temp_directory", given.temp_folder);
+}
+
 static void open_database(sql_run *run) {
     duckdb_config config = NULL;
     char *message = NULL;
     duckdb_create_config(&config);
+    set_resources(config, run->resources);
     duckdb_set_config(config, "allow_unsigned_extensions", "true");
     duckdb_set_config(config, "autoinstall_known_extensions", "false");
     if (duckdb_open_ext(run->database_path, &run->database, config, &message) == DuckDBError ||
@@ -122,8 +134,8 @@ int tr_sql_subcommand(tr_arena *arena, char **arguments) {
     };
     tr_strings queries = {0};
     int exit_status = TR_EXIT_OK;
-    if (!tr_read_options(arena, (tr_usage){synopsis, NULL, options}, arguments, &queries,
-                         &exit_status))
+    if (!tr_read_options(arena, (tr_usage){synopsis, NULL, options, &run.resources}, arguments,
+                         &queries, &exit_status))
         return exit_status;
     if (queries.count + (run.file != NULL) > 1)
         return tr_usage_error("put the whole query in quotes", "sql takes one query or one file");

@@ -1,5 +1,15 @@
 #include "engine/table/database.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
+static char thread_limit[32], memory_limit[32]; /* as DuckDB reads them; empty for none */
+
+void tr_table_database_limit(size_t threads, uint64_t bytes) {
+    snprintf(thread_limit, sizeof thread_limit, threads ? "%zu" : "", threads);
+    snprintf(memory_limit, sizeof memory_limit, bytes ? "%" PRIu64 "B" : "", bytes);
+}
+
 tr_status tr_table_database_open(tr_table_database *self, tr_error *err) {
     static const char *const settings[][2] = {
         {"autoinstall_known_extensions", "false"},
@@ -11,6 +21,8 @@ tr_status tr_table_database_open(tr_table_database *self, tr_error *err) {
     if (duckdb_create_config(&config) == DuckDBError) return tr_no_memory(err);
     for (size_t i = 0; i < TR_COUNT(settings); i++)
         duckdb_set_config(config, settings[i][0], settings[i][1]);
+    if (*thread_limit) duckdb_set_config(config, "threads", thread_limit);
+    if (*memory_limit) duckdb_set_config(config, "memory_limit", memory_limit);
     char *message = NULL;
     tr_status status = TR_OK;
     if (duckdb_open_ext(NULL, &self->database, config, &message) == DuckDBError ||
@@ -28,6 +40,7 @@ void tr_table_database_close(tr_table_database *self) {
 }
 
 tr_status tr_table_database_fail(const char *message, tr_error *err) {
+    if (strstr(message, "Out of Memory Error")) return tr_no_memory(err);
     const char *kind_end = strstr(message, " Error: ");
     if (kind_end) message = kind_end + strlen(" Error: ");
     const char *end = strchrnul(message, '\n'), *path = strstr(message, "/proc/self/fd/");

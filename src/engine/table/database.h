@@ -11,6 +11,9 @@ typedef struct tr_table_database {
     duckdb_connection connection;
 } tr_table_database;
 
+/** Holds every such database that the process opens from now on to these; 0 is no limit. */
+void tr_table_database_limit(size_t threads, uint64_t bytes);
+
 /** It loads no extension and makes no file of its own. Close it even if this fails. */
 tr_status tr_table_database_open(tr_table_database *self, tr_error *err);
 void tr_table_database_close(tr_table_database *self);
