@@ -169,3 +169,10 @@ def test_over_takes_linear_time_on_wide_frames(trotter):
         DUMP total;
     """)
     assert rows == [f"({count * (count - 1)})"]
+
+
+def test_xpath_counts_its_tree_against_the_memory_limit(trotter):
+    trotter.write("in", "<a>" + "<b/>" * 1_000_000 + "</a>\n")
+    script = """a = LOAD 'in' AS (x:chararray);
+        b = FOREACH a GENERATE org.apache.pig.piggybank.evaluation.xml.XPath(x, 'a/b'); DUMP b;"""
+    assert "memory" in trotter.error(script, "--memory-limit", "100MB")

@@ -12,6 +12,7 @@ enum { DOCUMENT, PATH, CACHE, IGNORE_NAMESPACES };
 typedef struct {
     xmlChar *path;
     xmlXPathCompExpr *compiled;
+    void *allowance;
     xmlDoc *document;
     xmlXPathContext *context;
     xmlXPathObject *result;
@@ -23,6 +24,7 @@ static void forget_document(query *state) {
     xmlXPathFreeObject(state->result);
     xmlXPathFreeContext(state->context);
     xmlFreeDoc(state->document);
+    tr_free(state->allowance);
     *state = (query){.path = state->path, .compiled = state->compiled};
 }
 
@@ -88,6 +90,15 @@ static const char *without_prefixes(tr_arena *arena, const char *path) {
     return tr_buffer_string(&out);
 }
 
+/* libxml2's allocator can be replaced only for the whole process, and a failure in it can lose
+ * nodes silently. So about what the tree will take is held against the limit, and never touched. */
+static void *allow_for_tree(tr_value xml) {
+    enum { TEXT_COPIES = 2, BYTES_PER_MARK = 200 };
+    size_t marks = 0;
+    for (size_t i = 0; i < xml.size; i++) marks += xml.bytes[i] == '<' || xml.bytes[i] == '=';
+    return tr_alloc(TEXT_COPIES * (size_t)xml.size + BYTES_PER_MARK * marks, 1);
+}
+
 /* It loads no DTD and no external entity. */
 static bool parse(query *state, tr_value xml, bool ignores_namespaces) {
     const int options =
@@ -117,6 +128,8 @@ static xmlXPathObject *evaluate(tr_call *call, const tr_value *args) {
         forget_path(state);
         *state = (query){.path = xmlStrdup(BAD_CAST path), .compiled = compile(path)};
     }
+    state->allowance = allow_for_tree(args[DOCUMENT]);
+    if (!state->allowance) tr_arena_exhausted(call->arena);
     if (!parse(state, args[DOCUMENT], ignores)) {
         tr_call_warn(call, "the XML is not well formed, and gave null");
         return NULL;
@@ -128,7 +141,6 @@ static xmlXPathObject *evaluate(tr_call *call, const tr_value *args) {
 
 static tr_status first_match(tr_call *call, const tr_value *args, tr_value *out) {
     xmlXPathObject *result = evaluate(call, args);
-    *out = tr_null();
     if (!result) return TR_OK;
     query *state = call->state;
     state->string = xmlXPathCastToString(result);
@@ -159,7 +171,6 @@ static tr_value children_text(tr_arena *arena, const xmlNode *node) {
 
 static tr_status all_matches(tr_call *call, const tr_value *args, tr_value *out) {
     const xmlXPathObject *result = evaluate(call, args);
-    *out = tr_null();
     if (result && result->type != XPATH_NODESET)
         tr_call_warn(call, "the path selects no nodes, and gave null");
     if (!result || result->type != XPATH_NODESET) return TR_OK;
@@ -174,7 +185,7 @@ static tr_status all_matches(tr_call *call, const tr_value *args, tr_value *out)
 #define ARGUMENTS "(xml:chararray, path:chararray, cache:boolean?, ignore_namespaces:boolean?)"
 
 static const tr_function rows[] = {
-    {.names = {"org.apache.pig.piggybank.evaluation.xml.XPath"},
+    {.names = {TR_PIGGYBANK "xml.XPath"},
      .summary = "The text of the first node that an XPath 1.0 expression selects, or '' if none.",
      .signatures = {ARGUMENTS " -> chararray"},
      .example = {.define = "",
@@ -183,7 +194,7 @@ static const tr_function rows[] = {
      .bind = bind_path,
      .call = first_match,
      .close = close_query},
-    {.names = {"org.apache.pig.piggybank.evaluation.xml.XPathAll"},
+    {.names = {TR_PIGGYBANK "xml.XPathAll"},
      .summary = "A field for each node that an XPath 1.0 expression selects, with its children's "
                 "texts joined by commas.",
      .signatures = {ARGUMENTS " -> tuple"},
