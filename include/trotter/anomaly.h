@@ -80,12 +80,9 @@ TR_API tr_status tr_rad(const tr_rad_options *options, const double *series, siz
 /* The detector */
 
 typedef struct tr_detector_options {
-    /** In the times' unit. With 0 it is found from the series, and with TR_NO_PERIOD there is none.
-     */
-    int64_t period;
-    bool period_in_steps;
-    /** The times are wall-clock milliseconds, so hours, days, weeks and years are likely periods.
-     */
+    int64_t period;       /**< In the times' unit; 0 to have it found, or TR_NO_PERIOD. */
+    bool period_in_steps; /**< It counts the usual time between rows instead. */
+    /** The times are wall-clock milliseconds: hours, days, weeks and years are likely periods. */
     bool calendar;
 } tr_detector_options;
 
@@ -111,7 +108,7 @@ typedef struct tr_detection {
  *  order, repeat and have gaps, and must be within 2^61 of zero. Time and memory grow with `count`
  *  alone. Returns TR_EMPTY, with NaN throughout, if the series has values at fewer than
  *  TR_FEWEST_VALUES times, or covers fewer than TR_FEWEST_PERIODS of a period that was given or
- * that its step suggests: a day for hours, a week for days, and a year for months. */
+ *  that its step suggests: a day for hours, a week for days, and a year for months. */
 TR_API tr_status tr_detect_anomalies(const int64_t *times, const double *values, size_t count,
                                      const tr_detector_options *options, tr_detection *out,
                                      tr_error *err);

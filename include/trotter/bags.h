@@ -71,7 +71,7 @@ typedef enum tr_set_operation {
 } tr_set_operation;
 
 /** Stores the first position of each key in the result, by ascending number. `positions` has room
- * for all the keys. */
+ *  for all the keys. */
 TR_API tr_status tr_bags_combine(const tr_numbered_bags *bags, tr_set_operation operation,
                                  uint32_t *positions, size_t *count, tr_error *err);
 

@@ -1,6 +1,5 @@
-/** Bloom filters (Bloom, 1970) in the byte layout of Hadoop's BloomFilter, so that a filter built
- * by either can be read by the other. A filter is its serialised bytes, and belongs to the caller.
- */
+/** Bloom filters (Bloom, 1970) in the byte layout of Hadoop's BloomFilter, so that either can read
+ *  the other's. A filter is its serialised bytes, and belongs to the caller. */
 #ifndef TROTTER_BLOOM_H
 #define TROTTER_BLOOM_H
 

@@ -1,7 +1,7 @@
 /** Exact and estimated quantiles of doubles. -0.0 sorts before 0.0, and NaN after all others.
  *
- * The members of the structs are private; they show so that millions of tiny groups need no
- * allocation. A struct may be moved. Calls on one of them must not overlap. */
+ *  The members of the structs are private; they show so that millions of tiny groups need no
+ *  allocation. A struct may be moved. Calls on one of them must not overlap. */
 #ifndef TROTTER_QUANTILES_H
 #define TROTTER_QUANTILES_H
 

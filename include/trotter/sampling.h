@@ -56,8 +56,8 @@ TR_API double tr_vote_chance(uint64_t size, uint64_t population);
 /** For 64 random bits, how many trials fail before one succeeds with `chance`; maybe infinity. */
 TR_API double tr_failures_before_success(uint64_t random_bits, double chance);
 
-/** DataFu's consistent sampling: whether a key is in a share of all keys. Both are Java's hashes.
- */
+/** DataFu's consistent sampling: whether a key is in a share of all keys. The salt and the key are
+ *  given by their Java hash codes. */
 TR_API bool tr_key_is_sampled(uint32_t salt, uint32_t key, double share);
 
 #endif

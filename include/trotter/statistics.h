@@ -46,8 +46,7 @@ TR_API void tr_entropy_merge(tr_entropy *entropy, const tr_entropy *other);
 /** In nats. Exactly 0 for one outcome or none. */
 TR_API double tr_entropy_get(const tr_entropy *entropy);
 
-/** Chao and Shen's (2003) estimate in nats, which allows for unseen outcomes. Counts are above 0.
- */
+/** Chao and Shen's (2003) estimate in nats, which allows for unseen outcomes. No count is 0. */
 TR_API double tr_chao_shen_entropy(const uint64_t *counts, size_t count);
 
 enum { TR_HLL_LEAST_PRECISION = 4, TR_HLL_MOST_PRECISION = 32, TR_HLL_EXACT = 256 };

@@ -26,11 +26,6 @@ tr_status tr_bind(tr_binding *binding, tr_error *err);
 /** Releases a binding. One that tr_bind() refused holds nothing. */
 void tr_unbind(tr_binding *binding);
 
-/** Whether the function's aggregate is fed first fields and not whole tuples. */
-static inline bool tr_reads_first_field(const tr_binding *binding) {
-    return binding->reads_first_field;
-}
-
 /** Calls the function on `rows` rows of arguments, through whichever C implementation it has, and
  *  applies the rule for nulls. A result that the function leaves unset is null. Runs under a guard
  *  of the call's arena. */

@@ -110,6 +110,16 @@ const tr_type *tr_tuple_type_append(tr_arena *arena, const tr_type *tuple, const
     return tr_tuple_type(arena, fields, tuple->field_count + count);
 }
 
+const tr_type *tr_rows_side_by_side(const tr_binding *binding) {
+    const tr_type *row = binding->args[0].type->element;
+    for (size_t i = 1; i < binding->arg_count; i++) {
+        const tr_type *next = binding->args[i].type->element;
+        if (tr_is_open_tuple(next)) return next;
+        row = tr_tuple_type_append(binding->arena, row, next->fields, next->field_count);
+    }
+    return row;
+}
+
 const tr_type *tr_holding_type(tr_arena *arena, const tr_type *a, const tr_type *b) {
     if (a->kind == TR_NULL) return b;
     if (b->kind == TR_NULL || tr_type_same(a, b)) return a;

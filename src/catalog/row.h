@@ -7,6 +7,7 @@
 /* The packages of the class names. */
 #define TR_PIG "org.apache.pig.builtin."
 #define TR_PIGGYBANK "org.apache.pig.piggybank.evaluation."
+#define TR_MATH TR_PIGGYBANK "math."
 
 /** Refuses fewer or more constructor arguments, and says which the function takes. */
 tr_status tr_expect_options(const tr_binding *binding, size_t least, size_t most, tr_error *err);
@@ -40,6 +41,9 @@ tr_value tr_tuple_append(tr_arena *arena, tr_value tuple, const tr_value *extra,
 /** The type of such a tuple; open if `tuple` is. */
 const tr_type *tr_tuple_type_append(tr_arena *arena, const tr_type *tuple, const tr_field *extra,
                                     size_t count);
+
+/** The type of tuples with the fields of each argument's tuples in turn. All are bags. */
+const tr_type *tr_rows_side_by_side(const tr_binding *binding);
 
 /** The narrowest type that holds the values of both types unchanged. */
 const tr_type *tr_holding_type(tr_arena *arena, const tr_type *a, const tr_type *b);

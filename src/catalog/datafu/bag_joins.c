@@ -104,10 +104,14 @@ static tr_status bind_join_key(tr_binding *binding, size_t arg, join_plan *plan,
                    tr_type_name(binding->arena, before), tr_type_name(binding->arena, type));
 }
 
-static tr_status bind_join_of(tr_binding *binding, tr_bag_join type, tr_error *err) {
+static tr_status bind_join(tr_binding *binding, tr_error *err) {
+    static const char *const types[] = {"inner", "left", "full", NULL};
+    size_t type = (size_t)binding->function->variant;
+    TR_TRY(tr_expect_options(binding, 0, 1, err));
+    TR_TRY(tr_option_choice(binding, 0, "the type of join", types, &type, err));
     tr_arena *arena = binding->arena;
     join_plan *plan = binding->settings =
-        TR_NEW(arena, join_plan, .type = type, .key_type = tr_type_of(TR_NULL),
+        TR_NEW(arena, join_plan, .type = (tr_bag_join)type, .key_type = tr_type_of(TR_NULL),
                .key_positions = TR_NEW_ARRAY(arena, size_t, binding->arg_count));
     for (size_t arg = 0; arg < binding->arg_count; arg += 2) {
         TR_TRY(bind_join_key(binding, arg, plan, err));
@@ -121,14 +125,6 @@ static tr_status bind_join_of(tr_binding *binding, tr_bag_join type, tr_error *e
     }
     tr_give_bag_with(binding, plan->fields.items, plan->fields.count);
     return TR_OK;
-}
-
-static tr_status bind_join(tr_binding *binding, tr_error *err) {
-    static const char *const types[] = {"inner", "left", "full", NULL};
-    size_t type = (size_t)binding->function->variant;
-    TR_TRY(tr_expect_options(binding, 0, 1, err));
-    TR_TRY(tr_option_choice(binding, 0, "the type of join", types, &type, err));
-    return bind_join_of(binding, (tr_bag_join)type, err);
 }
 
 static tr_numbered_bags number_join_keys(tr_call *call, const pooled *all) {

@@ -107,13 +107,7 @@ static tr_status refuse_repeated_name(const tr_binding *binding, const tr_type *
 }
 
 static tr_status bind_zip(tr_binding *binding, tr_error *err) {
-    const tr_type *row = tr_row_type(binding, 0);
-    for (size_t i = 1; i < binding->arg_count; i++) {
-        const tr_type *next = tr_row_type(binding, i);
-        row = tr_is_open_tuple(next)
-                  ? next
-                  : tr_tuple_type_append(binding->arena, row, next->fields, next->field_count);
-    }
+    const tr_type *row = tr_rows_side_by_side(binding);
     tr_give_bag_of(binding, row);
     return refuse_repeated_name(binding, row, err);
 }

@@ -5,6 +5,8 @@
 
 #include <trotter/sampling.h>
 
+enum { POSITION, SCORE, CANDIDATE, VOTE_FIELDS };
+
 static tr_status bind_vote(tr_binding *binding, tr_error *err) {
     (void)err;
     tr_field fields[] = {{"position", tr_type_of(TR_INT)},
@@ -39,8 +41,6 @@ static tr_status vote(tr_call *call, const tr_value *args, tr_value *out) {
     *out = tr_bag(votes.items, votes.count);
     return TR_OK;
 }
-
-enum { POSITION, SCORE, CANDIDATE, VOTE_FIELDS };
 
 static tr_status bind_elect(tr_binding *binding, tr_error *err) {
     const tr_type *row = tr_row_type(binding, 0);

@@ -1,7 +1,8 @@
 /* Taking text apart: URLs, user agents and tokens. */
 #include "base/utf8.h"
-#include "catalog/datafu/url.h"
+#include "catalog/datafu/user_agents.h"
 #include "catalog/row.h"
+#include "catalog/url.h"
 #include "catalog/value_set.h"
 
 #include <unicode/uchar.h>

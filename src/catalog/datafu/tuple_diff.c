@@ -31,11 +31,12 @@ static side field_of(side tuple, size_t index) {
                   index < type->field_count ? type->fields[index] : unknown};
 }
 
-static const char *label_of(const report *out, const char *old, const char *new, size_t index) {
-    if (old && new &&strcmp(old, new) == 0) return old;
-    if (!old && !new) return tr_arena_printf(out->text.arena, "%zu", index);
-    return tr_arena_printf(out->text.arena, "%s%s%s", old ? old : "null", out->words[RENAMED],
-                           new ? new : "null");
+static const char *label_of(const report *out, const char *before, const char *after,
+                            size_t index) {
+    if (before && after && strcmp(before, after) == 0) return before;
+    if (!before && !after) return tr_arena_printf(out->text.arena, "%zu", index);
+    return tr_arena_printf(out->text.arena, "%s%s%s", before ? before : "null", out->words[RENAMED],
+                           after ? after : "null");
 }
 
 static bool is_ignored(const report *out, const char *label) {
@@ -45,19 +46,19 @@ static bool is_ignored(const report *out, const char *label) {
 }
 
 /* `prefix` is NULL at the top level. */
-static void compare_fields(report *out, side old, side new, const char *prefix) {
-    for (size_t i = 0; i < old.value.size || i < new.value.size; i++) {
-        side a = field_of(old, i), b = field_of(new, i);
+static void compare_fields(report *out, side before, side after, const char *prefix) {
+    for (size_t i = 0; i < before.value.size || i < after.value.size; i++) {
+        side a = field_of(before, i), b = field_of(after, i);
         if (tr_value_compare(a.value, b.value) == 0) continue;
         const char *label = label_of(out, a.field.name, b.field.name, i);
         if (!prefix && is_ignored(out, label)) continue;
         const char *path = tr_arena_printf(out->text.arena, "%s%s", prefix ? prefix : "", label);
-        size_t before = out->text.size;
+        size_t reported = out->text.size;
         if (a.field.type->kind == TR_TUPLE && a.value.kind == TR_TUPLE && b.value.kind == TR_TUPLE)
             compare_fields(out, a, b,
                            tr_arena_printf(out->text.arena, "%s%s", path, out->words[OPEN]));
         else tr_buffer_printf(&out->text, "%s%s", out->words[SEPARATOR], path);
-        if (prefix && out->text.size > before) tr_buffer_puts(&out->text, out->words[CLOSE]);
+        if (prefix && out->text.size > reported) tr_buffer_puts(&out->text, out->words[CLOSE]);
     }
 }
 

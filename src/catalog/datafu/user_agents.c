@@ -1,6 +1,7 @@
 /* The lists are DataFu's, so that scripts classify as they always have. */
+#include "catalog/datafu/user_agents.h"
+
 #include "base/error.h"
-#include "catalog/datafu/url.h"
 
 #include <stdlib.h>
 

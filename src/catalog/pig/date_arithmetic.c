@@ -1,5 +1,6 @@
 /* Moving datetimes, and the time between them. */
 #include "catalog/dates.h"
+#include "catalog/row.h"
 #include "value/period.h"
 
 static tr_status bind_period(tr_binding *binding, tr_error *err) {
@@ -33,7 +34,7 @@ static tr_status between(tr_call *call, const tr_value *args, tr_value *out) {
 }
 
 static const tr_function rows[] = {
-    {.names = {"org.apache.pig.builtin.AddDuration"},
+    {.names = {TR_PIG "AddDuration"},
      .summary = "Adds an ISO 8601 period, from its largest unit down. A day past the end of a "
                 "month becomes its last day.",
      .signatures = {"(time:datetime, period:chararray) -> datetime"},
@@ -42,7 +43,7 @@ static const tr_function rows[] = {
      .bind = bind_period,
      .call = add_period,
      .variant = 1},
-    {.names = {"org.apache.pig.builtin.SubtractDuration"},
+    {.names = {TR_PIG "SubtractDuration"},
      .summary = "Subtracts an ISO 8601 period, from its largest unit down.",
      .signatures = {"(time:datetime, period:chararray) -> datetime"},
      .example = {.call = "SubtractDuration(ToDate('2020-01-01T08:00Z'), 'P1W')",
@@ -50,7 +51,7 @@ static const tr_function rows[] = {
      .bind = bind_period,
      .call = add_period,
      .variant = -1},
-    {.names = {"org.apache.pig.builtin.YearsBetween"},
+    {.names = {TR_PIG "YearsBetween"},
      .summary = "The first time minus the second, in whole calendar years.",
      .signatures = {"(later:datetime, earlier:datetime) -> long"},
      .example = {.call = "YearsBetween(ToDate('2022-12-31T00:00Z'), ToDate('2020-01-01T00:00Z'))",
@@ -58,7 +59,7 @@ static const tr_function rows[] = {
      .call = between,
      .variant = TR_YEAR_UNIT,
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.MonthsBetween"},
+    {.names = {TR_PIG "MonthsBetween"},
      .summary = "The first time minus the second, in whole calendar months.",
      .signatures = {"(later:datetime, earlier:datetime) -> long"},
      .example = {.call = "MonthsBetween(ToDate('2020-03-31T00:00Z'), ToDate('2020-01-01T00:00Z'))",
@@ -66,7 +67,7 @@ static const tr_function rows[] = {
      .call = between,
      .variant = TR_MONTH_UNIT,
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.WeeksBetween"},
+    {.names = {TR_PIG "WeeksBetween"},
      .summary = "The first time minus the second, in whole weeks of 168 hours.",
      .signatures = {"(later:datetime, earlier:datetime) -> long"},
      .example = {.call = "WeeksBetween(ToDate('2020-01-20T00:00Z'), ToDate('2020-01-01T00:00Z'))",
@@ -74,7 +75,7 @@ static const tr_function rows[] = {
      .call = between,
      .variant = TR_WEEK,
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.DaysBetween"},
+    {.names = {TR_PIG "DaysBetween"},
      .summary = "The first time minus the second, in whole days of 24 hours.",
      .signatures = {"(later:datetime, earlier:datetime) -> long"},
      .example = {.call = "DaysBetween(ToDate('2020-01-03T23:00Z'), ToDate('2020-01-01T00:00Z'))",
@@ -82,7 +83,7 @@ static const tr_function rows[] = {
      .call = between,
      .variant = TR_DAY,
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.HoursBetween"},
+    {.names = {TR_PIG "HoursBetween"},
      .summary = "The first time minus the second, in whole hours.",
      .signatures = {"(later:datetime, earlier:datetime) -> long"},
      .example = {.call = "HoursBetween(ToDate('2019-12-31T21:30Z'), ToDate('2020-01-01T00:00Z'))",
@@ -90,7 +91,7 @@ static const tr_function rows[] = {
      .call = between,
      .variant = TR_HOUR,
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.MinutesBetween"},
+    {.names = {TR_PIG "MinutesBetween"},
      .summary = "The first time minus the second, in whole minutes.",
      .signatures = {"(later:datetime, earlier:datetime) -> long"},
      .example = {.call = "MinutesBetween(ToDate('2020-01-01T01:30Z'), ToDate('2020-01-01T00:00Z'))",
@@ -98,7 +99,7 @@ static const tr_function rows[] = {
      .call = between,
      .variant = TR_MINUTE,
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.SecondsBetween"},
+    {.names = {TR_PIG "SecondsBetween"},
      .summary = "The first time minus the second, in whole seconds.",
      .signatures = {"(later:datetime, earlier:datetime) -> long"},
      .example = {.call = "SecondsBetween(ToDate('2020-01-01T00:02Z'), ToDate('2020-01-01T00:00Z'))",
@@ -106,7 +107,7 @@ static const tr_function rows[] = {
      .call = between,
      .variant = TR_SECOND,
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.MilliSecondsBetween"},
+    {.names = {TR_PIG "MilliSecondsBetween"},
      .summary = "The first time minus the second, in milliseconds.",
      .signatures = {"(later:datetime, earlier:datetime) -> long"},
      .example =

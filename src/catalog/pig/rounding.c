@@ -1,6 +1,5 @@
 /* Rounding, as Java does it. */
 #include "base/decimal.h"
-#include "catalog/piggybank/math_package.h"
 #include "catalog/row.h"
 
 #include <math.h>
@@ -98,28 +97,26 @@ static tr_status round_to_digits(tr_call *call, const tr_value *args, tr_value *
 }
 
 static const tr_function rows[] = {
-    {.names = {"org.apache.pig.builtin.CEIL", MATH "CEIL"},
+    {.names = {TR_PIG "CEIL", TR_MATH "CEIL"},
      .summary = "The least whole number that is not below x.",
      .signatures = {"(x:double) -> double"},
      .example = {.call = "CEIL(-2.5)", .result = "-2.0"},
      .sql = "ceil({0})",
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.FLOOR", MATH "FLOOR"},
+    {.names = {TR_PIG "FLOOR", TR_MATH "FLOOR"},
      .summary = "The greatest whole number that is not above x.",
      .signatures = {"(x:double) -> double"},
      .example = {.call = "FLOOR(-2.5)", .result = "-3.0"},
      .sql = "floor({0})",
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.ROUND", "org.apache.pig.builtin.FloatRound",
-               "org.apache.pig.builtin.DoubleRound", MATH "ROUND", MATH "FloatRound",
-               MATH "DoubleRound"},
+    {.names = {TR_PIG "ROUND", TR_PIG "FloatRound", TR_PIG "DoubleRound", TR_MATH "ROUND",
+               TR_MATH "FloatRound", TR_MATH "DoubleRound"},
      .summary = "The nearest integer; halves go toward positive infinity.",
      .signatures = {"(x:double) -> long", "(x:float) -> int", "(x:long) -> long", "(x:int) -> int"},
      .example = {.call = "ROUND(-2.5)", .result = "-2"},
      .call = round_to_integer,
      .never_fails = true},
-    {.names = {"org.apache.pig.builtin.ROUND_TO", "org.apache.pig.builtin.FloatRoundTo",
-               "org.apache.pig.builtin.DoubleRoundTo"},
+    {.names = {TR_PIG "ROUND_TO", TR_PIG "FloatRoundTo", TR_PIG "DoubleRoundTo"},
      .summary =
          "Rounds to a number of decimal places, which may be negative. The mode is Java's: 0 up, 1 "
          "down, 2 ceiling, 3 floor, 4 half up, 5 half down, 6 half even (the default).",

@@ -1,6 +1,7 @@
 /* Joining, cutting and searching text. */
 #include "catalog/row.h"
 #include "catalog/utf16.h"
+#include "value/number_text.h"
 
 static tr_status bind_concat(tr_binding *binding, tr_error *err) {
     (void)err;
@@ -107,10 +108,7 @@ static tr_status ends_with(tr_call *call, const tr_value *args, tr_value *out) {
 
 static tr_status trim(tr_call *call, const tr_value *args, tr_value *out) {
     (void)call;
-    tr_text text = tr_value_text(args[0]);
-    while (text.size && (unsigned char)text.data[text.size - 1] <= ' ') text.size--;
-    for (; text.size && (unsigned char)*text.data <= ' '; text.size--) text.data++;
-    *out = tr_chararray(text);
+    *out = tr_chararray(tr_trimmed(tr_value_text(args[0])));
     return TR_OK;
 }
 

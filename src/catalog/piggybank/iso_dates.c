@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#define DATETIME "org.apache.pig.piggybank.evaluation.datetime."
+#define DATETIME TR_PIGGYBANK "datetime."
 
 /* The text sorts as the instant does, but for the hour that is repeated when the default zone's
  * clocks go back. There the order of the instants, which the planner uses, is the one meant. */
@@ -259,7 +259,7 @@ static const tr_function rows[] = {
      .bind = bind_diff_date,
      .call = diff_date,
      .never_fails = true},
-    {.names = {"org.apache.pig.piggybank.evaluation.util.apachelogparser.DateExtractor"},
+    {.names = {TR_PIGGYBANK "util.apachelogparser.DateExtractor"},
      .summary = "Rewrites a log's timestamp from one SimpleDateFormat pattern to another; null if "
                 "it does not fit. By default it gives the day, in GMT.",
      .options = "output pattern; or input pattern, output pattern and, optionally, a time zone",

@@ -21,8 +21,7 @@ static tr_kind kind_named(tr_text name) {
     return TR_NULL;
 }
 
-/* The kind in which an aggregate works on the kind in its name; TR_NULL if it takes no such kind.
- */
+/* The kind in which an aggregate works on the kind in its name; TR_NULL if it cannot. */
 static tr_kind working_kind(const char *aggregate, tr_kind named) {
     if (named == TR_BYTEARRAY) return TR_DOUBLE;
     bool compares = strcmp(aggregate, "min") == 0 || strcmp(aggregate, "max") == 0;
@@ -178,14 +177,7 @@ static tr_status over(tr_call *call, const tr_value *args, tr_value *out) {
 
 static tr_status bind_stitch(tr_binding *binding, tr_error *err) {
     (void)err;
-    const tr_type *tuple = binding->args[0].type->element;
-    for (size_t i = 1; i < binding->arg_count; i++) {
-        const tr_type *more = binding->args[i].type->element;
-        tuple = tr_is_open_tuple(more)
-                    ? more
-                    : tr_tuple_type_append(binding->arena, tuple, more->fields, more->field_count);
-    }
-    binding->result.type = tr_bag_type(binding->arena, tuple);
+    binding->result.type = tr_bag_type(binding->arena, tr_rows_side_by_side(binding));
     return TR_OK;
 }
 

@@ -1,42 +1,17 @@
 /* Parts of the URLs in web server logs. */
 #include "base/utf8.h"
 #include "catalog/row.h"
+#include "catalog/url.h"
 #include "catalog/utf16.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
-
-/* What follows the colon of a scheme that java.net.URL knows; NULL after any other. */
-static const char *after_scheme(const char *url) {
-    static const char *const schemes[] = {"http:", "https:", "ftp:", "file:", "mailto:"};
-    for (size_t i = 0; i < TR_COUNT(schemes); i++)
-        if (strncasecmp(url, schemes[i], strlen(schemes[i])) == 0) return url + strlen(schemes[i]);
-    return NULL;
-}
-
-/* authority = [user '@'] host [':' digits]. False if the port is malformed. */
-static bool host_in(tr_text authority, tr_text *host) {
-    const char *end = authority.data + authority.size;
-    const char *at_sign = memrchr(authority.data, '@', authority.size);
-    const char *start = at_sign ? at_sign + 1 : authority.data;
-    const char *bracket = start < end && *start == '[' ? memchr(start, ']', end - start) : start;
-    if (!bracket) return false;
-    const char *colon = memchr(bracket, ':', (size_t)(end - bracket));
-    *host = (tr_text){start, (size_t)((colon ? colon : end) - start)};
-    return !colon || colon + 1 + strspn(colon + 1, "0123456789") >= end;
-}
 
 static tr_status extract_host(tr_call *call, const tr_value *args, tr_value *out) {
-    char *url = tr_arena_string(call->arena, args[0].bytes, args[0].size);
-    for (size_t size = args[0].size; size && (unsigned char)url[size - 1] <= ' ';)
-        url[--size] = '\0';
-    const char *rest = after_scheme(url + strspn(url, " \t"));
-    tr_text host = tr_text_of("");
-    bool has_authority = rest && strncmp(rest, "//", 2) == 0;
-    if (!rest || (has_authority && !host_in((tr_text){rest + 2, strcspn(rest + 2, "/?#")}, &host)))
-        tr_call_warn(call, "'%.200s' is no URL", url);
-    else *out = tr_chararray(tr_change_case(call->arena, host, false));
+    tr_text text = tr_value_text(args[0]);
+    tr_url url;
+    if (tr_url_parse(text, &url)) *out = tr_chararray(tr_change_case(call->arena, url.host, false));
+    else tr_call_warn(call, "'%.*s' is no URL", TR_TEXT_ARGS(tr_excerpt(text)));
     return TR_OK;
 }
 

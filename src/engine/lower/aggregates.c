@@ -93,7 +93,7 @@ static const tr_expr *as_kernel_aggregate(tr_program *program, const tr_flow *fl
     }
     if (!(args[1] ? function->sketch : function->aggregate) || view->distinct) return NULL;
     if (!function->never_fails && !tr_view_is_complete(view, flow)) return NULL;
-    bool first_only = tr_reads_first_field(call->binding);
+    bool first_only = call->binding->reads_first_field;
     args[0] = tr_view_guard(program, view,
                             first_only ? tr_field_of(program, view->element, 0) : view->element);
     return add_aggregate(program, view,

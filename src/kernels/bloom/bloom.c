@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The header is big-endian: a version of -1, the count of hashes, their kind and the count of bits.
- */
+/* The header is big-endian: a version of -1, the count of hashes, their kind, the count of bits. */
 enum { HASHES_AT = 4, KIND_AT = 8, BITS_AT = 9, HEADER_SIZE = 13 };
 
 static uint32_t little_endian(const uint8_t *bytes, size_t size) {

@@ -53,8 +53,7 @@ typedef bool pmml_answer(pmml_loader *loader, const pmml_prediction *prediction,
 struct pmml_prediction {
     const pmml_target *target;
     pmml_function function;
-    /** A number for a regression. Otherwise a label, which is a string whatever the target's type.
-     */
+    /** A regression's number, or else a label, which is a string whatever the target's type. */
     pmml_value value;
     pmml_index classes;        /**< Every label that it may be, in the loader's `keep`. */
     pmml_value *probabilities; /**< One for each class; NULL if there are none. */

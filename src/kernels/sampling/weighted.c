@@ -30,8 +30,7 @@ static void set_weight(sum_tree tree, size_t leaf, double weight) {
         tree.sums[i] = tree.sums[2 * i] + tree.sums[2 * i + 1];
 }
 
-/* The first leaf at which the running share passes `share`. Rounding never leads to an empty one.
- */
+/* The first leaf at which the running share passes `share`; despite rounding, no empty one. */
 static size_t find_leaf(sum_tree tree, double share) {
     size_t node = 1;
     for (double before = 0; node < tree.leaves;) {

@@ -82,8 +82,7 @@ static double *latest_steps(search *s, const tr_folding *unfolded, size_t count)
     return grid;
 }
 
-/** The lag of the first peak of autocorrelation that is nearly the highest; 0 if none stands out.
- */
+/** The lag of autocorrelation's first peak that is nearly the highest; 0 if none stands out. */
 static size_t correlated_lag(search *s, const tr_folding *unfolded) {
     const tr_series *series = s->series;
     const double steps = fmin(series->time[series->count - 1] + 1.5, 4 * (double)series->count);

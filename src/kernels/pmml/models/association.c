@@ -60,7 +60,6 @@ static void match_rules(const pmml_block *block) {
     tr_arena *arena = block->work->arena;
     pmml_groups groups = pmml_group_rows(block, block->in[0]);
     size_t *marks = TR_NEW_ARRAY(arena, size_t, ((const query *)block->config)->item_count);
-
     tr_buffer list = {.arena = arena};
     for (size_t first = 0; first < block->rows; first++) {
         if (groups.follows[first]) continue;

@@ -172,8 +172,7 @@ static const char *alternative_of(const pmml_xml *model, const pmml_xml *machine
 /* 1 where the machine votes for its own class, and 0 for the alternative. */
 static pmml_value verdict(pmml_loader *loader, const pmml_xml *element, const pmml_xml *machine,
                           pmml_value value) {
-    /* In PMML 3 a machine with the model's alternative aims at 1 for its class and at 0 for that.
-     */
+    /* In PMML 3 a machine aims at 1 for its own class, and at 0 for the model's alternative. */
     if (!pmml_attribute(machine, "alternateTargetCategory"))
         return pmml_binary(loader, is_below, pmml_real(loader, nextafter(0.5, 0)), value);
     double shared = pmml_number_or(loader, element, "threshold", 0);

@@ -1,7 +1,8 @@
-#include "catalog/datafu/url.h"
+#include "catalog/url.h"
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "value/number_text.h"
 
 #include <strings.h>
 
@@ -17,12 +18,6 @@ static tr_text cut_at(tr_text *text, char mark) {
     tr_text rest = after(*text, (size_t)(found + 1 - text->data));
     text->size -= rest.size + 1;
     return rest;
-}
-
-static tr_text trimmed(tr_text text) {
-    while (text.size && (unsigned char)text.data[0] <= ' ') text = after(text, 1);
-    while (text.size && (unsigned char)text.data[text.size - 1] <= ' ') text.size--;
-    return text;
 }
 
 static const char *known_protocol(tr_text name) {
@@ -61,7 +56,7 @@ static bool parse_authority(tr_text text, tr_url *out) {
 
 bool tr_url_parse(tr_text text, tr_url *out) {
     if (!text.size) return false;
-    tr_text protocol = trimmed(text), rest = cut_at(&protocol, ':');
+    tr_text protocol = tr_trimmed(text), rest = cut_at(&protocol, ':');
     *out = (tr_url){.protocol = known_protocol(protocol), .host = tr_text_of(""), .port = -1};
     if (!rest.data || !out->protocol) return false;
     cut_at(&rest, '#');

@@ -1,5 +1,6 @@
-#ifndef TR_CATALOG_DATAFU_URL_H
-#define TR_CATALOG_DATAFU_URL_H
+/* URLs as java.net.URL reads them. */
+#ifndef TR_CATALOG_URL_H
+#define TR_CATALOG_URL_H
 
 #include "base/text.h"
 
@@ -16,8 +17,5 @@ bool tr_url_parse(tr_text text, tr_url *out);
 
 /** Takes pieces off the front of a query up to the next one like key=value; false at its end. */
 bool tr_url_next_parameter(tr_text *query, tr_text *key, tr_text *value);
-
-/** By DataFu's lists of 2011. `text` is in lower case. */
-bool tr_is_mobile_agent(tr_text text);
 
 #endif
