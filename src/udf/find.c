@@ -28,18 +28,25 @@ static tr_status find(const tr_udf_scope *scope, const tr_language *language, tr
     return TR_OK;
 }
 
-static bool is_python(const char *language) {
-    static const char *const names[] = {
-        "jython", "streaming_python", "org.apache.pig.scripting.jython.JythonScriptEngine",
-        "org.apache.pig.scripting.streaming.python.PythonScriptEngine"};
-    for (size_t i = 0; i < TR_COUNT(names); i++)
-        if (strcasecmp(language, names[i]) == 0) return true;
-    return false;
+static const tr_language *language_named(const char *name) {
+    static const struct {
+        const char *name, *engine;
+        const tr_language *language;
+    } known[] = {
+        {"jython", "org.apache.pig.scripting.jython.JythonScriptEngine", &tr_jython},
+        {"streaming_python", "org.apache.pig.scripting.streaming.python.PythonScriptEngine",
+         &tr_python},
+    };
+    for (size_t i = 0; i < TR_COUNT(known); i++)
+        if (strcasecmp(name, known[i].name) == 0 || strcasecmp(name, known[i].engine) == 0)
+            return known[i].language;
+    return NULL;
 }
 
 tr_status tr_udf_find_in_script(const tr_udf_scope *scope, const char *path, const char *language,
                                 tr_near_miss *near, const tr_udf **out, tr_error *err) {
-    if (!is_python(language)) {
+    const tr_language *runner = language_named(language);
+    if (!runner) {
         tr_error_set(err, "'%s' is registered as %s, which is not supported", path, language);
         tr_error_hint(err, "functions may be in Python (jython or streaming_python) or in a jar");
         return TR_UNSUPPORTED;
@@ -48,7 +55,7 @@ tr_status tr_udf_find_in_script(const tr_udf_scope *scope, const char *path, con
     TR_TRY(tr_path_locate(&scope->paths, scope->arena, path, &local, err));
     if (access(local, F_OK) != 0)
         return tr_fail(err, TR_IO, "the registered '%s' does not exist", path);
-    return find(scope, &tr_python, (tr_path_list){&local, 1, 1}, near, out, err);
+    return find(scope, runner, (tr_path_list){&local, 1, 1}, near, out, err);
 }
 
 /* These call any method by reflection, so no native version could stand for them. */

@@ -109,7 +109,8 @@ static tr_status start(tr_process *process, tr_arena *arena, tr_error *err) {
                              tr_arena_printf(arena, "%s:%s", folder, classpath),
                              "trotter.worker.Worker",
                              NULL};
-    if (tr_process_start(process, command, err) == TR_OK) return TR_OK;
+    if (tr_process_start(process, command, (const char *const *)environ, err) == TR_OK)
+        return TR_OK;
     tr_error_hint(err, "install Java, or name its folder in JAVA_HOME");
     return TR_UNSUPPORTED;
 }

@@ -12,7 +12,8 @@
 enum { LIFELINE_FD = 3, TICK_MILLIS = 50, TICKS_TO_EXIT = 100 };
 
 /* In a group of its own, Ctrl-C reaches it only through us, and its children end with it. */
-static int spawn(pid_t *pid, const char *const *command, int socket, int lifeline) {
+static int spawn(pid_t *pid, const char *const *command, const char *const *environment, int socket,
+                 int lifeline) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -22,7 +23,8 @@ static int spawn(pid_t *pid, const char *const *command, int socket, int lifelin
     if (!code) code = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     if (!code) code = posix_spawn_file_actions_adddup2(&actions, lifeline, LIFELINE_FD);
     if (!code)
-        code = posix_spawnp(pid, *command, &actions, &attributes, (char *const *)command, environ);
+        code = posix_spawnp(pid, *command, &actions, &attributes, (char *const *)command,
+                            (char *const *)environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return code;
@@ -37,12 +39,13 @@ static int kill_on_hangup(int lifeline, pid_t group) {
     return set ? 0 : errno;
 }
 
-tr_status tr_process_start(tr_process *process, const char *const *command, tr_error *err) {
+tr_status tr_process_start(tr_process *process, const char *const *command,
+                           const char *const *environment, tr_error *err) {
     int sockets[2] = {-1, -1}, lifeline[2] = {-1, -1};
     pid_t pid = 0;
     bool connected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
                      pipe2(lifeline, O_CLOEXEC) == 0;
-    int code = connected ? spawn(&pid, command, sockets[1], lifeline[0]) : errno;
+    int code = connected ? spawn(&pid, command, environment, sockets[1], lifeline[0]) : errno;
     if (!code) code = kill_on_hangup(lifeline[0], pid);
     close(sockets[1]);
     close(lifeline[0]);

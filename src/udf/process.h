@@ -16,8 +16,9 @@ typedef struct tr_process {
     int lifeline; /**< When this closes, however that comes, the kernel kills its process group. */
 } tr_process;
 
-/** `command` ends with NULL. What the child prints goes to standard error. */
-tr_status tr_process_start(tr_process *process, const char *const *command, tr_error *err);
+/** Both lists end with NULL. What the child prints goes to standard error. */
+tr_status tr_process_start(tr_process *process, const char *const *command,
+                           const char *const *environment, tr_error *err);
 
 /* A failure of these two says how the process ended, and leaves it stopped. */
 

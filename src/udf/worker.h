@@ -12,7 +12,8 @@ typedef struct tr_language {
     bool takes_packed_columns;
 } tr_language;
 
-extern const tr_language tr_python, tr_java;
+/** tr_jython is CPython too, made to give the results of Python 2. */
+extern const tr_language tr_python, tr_jython, tr_java;
 
 /** A file of a worker's program, as the build embeds it. */
 typedef struct tr_program_file {

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-HEAD = "REGISTER 'udfs.py' USING jython AS my;\na = LOAD 'in' AS (n:int, s:chararray);\n"
+HEAD = "REGISTER 'udfs.py' USING streaming_python AS my;\na = LOAD 'in' AS (n:int, s:chararray);\n"
 
 
 @pytest.fixture
@@ -205,6 +205,44 @@ def test_faults_are_named(trotter, define, source, words):
     define(source)
     message = trotter.error(dump("my.f(n)"))
     assert all(word in message for word in words), message
+
+
+def as_jython(expression):
+    return dump(expression).replace("streaming_python", "jython")
+
+
+def test_jython_modules_divide_as_each_asks(trotter, define):
+    trotter.write("old/__init__.py", "")
+    trotter.write("old/half.py", "def of(n): return n / 2")
+    trotter.write("new.py", "from __future__ import division\ndef of(n): return n / 2")
+    define("""
+        import new, old.half, statistics
+        def f(n): return old.half.of(n), new.of(n), statistics.median([n, 0])
+    """)
+    assert trotter.rows(as_jython("my.f(n)"))[0] == "((1,1.5,1.5))"
+    assert trotter.rows(dump("my.f(n)"))[0] == "((1.5,1.5,1.5))"
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def f(n):\n    return 'a'.encode() == 'a'", "leave out encode()"),
+        ("def f(n):\n    return '%s' % 'a'.encode()", "leave out encode()"),
+        ("def f(n):\n    return None < n", "Python 2"),
+        ("class C:\n    def __nonzero__(self): pass", "write __bool__"),
+        ("def f(n):\n    return n / 0", "ZeroDivisionError"),
+    ],
+)
+def test_what_jython_would_do_otherwise_is_an_error(trotter, define, source, words):
+    define(source)
+    message = trotter.error(as_jython("my.f(n)"))
+    assert "udfs.py:2" in message
+    assert words in message
+
+
+def test_the_order_of_a_set_repeats(trotter, define):
+    define("def f(): return ''.join(set('abcdefghijklmnop'))")
+    assert trotter.rows(dump("my.f()")) == trotter.rows(dump("my.f()"))
 
 
 def test_standard_streams_are_not_the_exchange(trotter, define):

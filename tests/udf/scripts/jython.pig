@@ -19,3 +19,6 @@ STORE named INTO 'out/groups';
 sorted = ORDER sales BY price DESC;
 numbered = FOREACH sorted GENERATE my.counter(), price;
 STORE numbered INTO 'out/numbered';
+
+old = FOREACH sales GENERATE FLATTEN(my.python2(count, price));
+STORE old INTO 'out/python2';

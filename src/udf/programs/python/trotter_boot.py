@@ -15,16 +15,14 @@ def boot() -> None:
             sources[name] = b""
             while len(sources[name]) < int(size):
                 sources[name] += socket.read(int(size) - len(sources[name])) or sys.exit(1)
-    for name in (
-        "trotter_encoding",
-        "trotter_schema",
-        "trotter_faults",
-        "pig_util",
-        "trotter_worker",
-    ):
+    dialect = ["trotter_python2", "trotter_jython"] if sys.argv[1] == "jython" else []
+    needed = ["trotter_encoding", "trotter_schema", "trotter_faults", "pig_util", *dialect]
+    for name in *needed, "trotter_worker":
         module = sys.modules[name] = types.ModuleType(name)
         exec(compile(sources[name + ".py"], "<trotter>", "exec"), vars(module))
-    module.serve()
+    module.serve(
+        sys.modules["trotter_jython"].Finder().run_script if dialect else module.run_script
+    )
 
 
 boot()

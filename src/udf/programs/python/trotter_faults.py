@@ -19,6 +19,7 @@ OLD_NAMES = re.compile(
     r"name '(basestring|cmp|execfile|file|long|raw_input|reduce|reload|unichr|unicode|xrange)'"
     r"|attribute '(has_key|iteritems|iterkeys|itervalues|maxint|setdefaultencoding)'"
     r"|'str' object has no attribute 'decode'|module 'urllib' has no"
+    r"|not supported between instances of .*'NoneType'|'cmp' is an invalid keyword"
 )
 OLD_SYNTAX = re.compile(
     r"\b(print|exec)\b\s*[^\s(=.]|\b(except|raise)\s+(\(.*\)|[\w.]+)\s*,|<>|`"
@@ -30,6 +31,8 @@ def _hint(error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         old = isinstance(error, TabError) or OLD_SYNTAX.search(error.text or "")
         return PYTHON_2 if old else ""
+    if isinstance(error, BytesWarning):
+        return "give the field the type chararray in the script, and leave out encode()"
     if isinstance(error, ModuleNotFoundError):
         package = (error.name or "").partition(".")[0]
         if package in JAVA_PACKAGES:
@@ -37,8 +40,8 @@ def _hint(error: BaseException) -> str:
         if package in OLD_MODULES:
             return PYTHON_2
         return f"install it for {sys.executable}, or name another Python in TROTTER_PYTHON"
-    old_name = isinstance(error, (NameError, AttributeError)) and OLD_NAMES.search(str(error))
-    return PYTHON_2 if old_name else ""
+    can_be_old = isinstance(error, (NameError, AttributeError, TypeError))
+    return PYTHON_2 if can_be_old and OLD_NAMES.search(str(error)) else ""
 
 
 def explain(error: BaseException, scripts: set[str], with_trace: bool) -> tuple[str, str]:

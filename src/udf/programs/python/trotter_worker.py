@@ -16,6 +16,7 @@ from trotter_faults import explain
 from trotter_schema import Field, Schema
 
 Site = tuple[Any, ...]
+Runner = Callable[[str, types.ModuleType], None]
 NO_WARNINGS = (0, None)
 
 
@@ -23,7 +24,12 @@ class Mistake(Exception):
     """One in how the script declares a function."""
 
 
-def load(path: str) -> types.ModuleType:
+def run_script(path: str, module: types.ModuleType) -> None:
+    with open(path, "rb") as file:
+        exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
+
+
+def load(path: str, run: Runner) -> types.ModuleType:
     name = os.path.splitext(os.path.basename(path))[0]
     module = types.ModuleType(name)
     module.__file__ = os.path.abspath(path)
@@ -31,8 +37,7 @@ def load(path: str) -> types.ModuleType:
         setattr(module, decorator, getattr(pig_util, decorator))
     sys.path.insert(0, os.path.dirname(module.__file__))
     sys.modules.setdefault(name, module)
-    with open(path, "rb") as file:
-        exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
+    run(path, module)
     return module
 
 
@@ -69,7 +74,8 @@ class Function:
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, run: Runner) -> None:
+        self.run = run
         self.modules: dict[tuple[str, int], types.ModuleType] = {}
         self.scripts: set[str] = set()
         self.functions: dict[int, Function] = {}
@@ -82,7 +88,7 @@ class Worker:
         key = path, os.stat(path).st_mtime_ns
         self.scripts.add(path)
         if key not in self.modules:
-            self.modules[key] = load(path)
+            self.modules[key] = load(path, self.run)
         return self.modules[key]
 
     def find(self, site: Site) -> Any:
@@ -144,13 +150,13 @@ class Worker:
         return reply
 
 
-def serve() -> None:
+def serve(run: Runner) -> None:
     # The socket leaves standard input, where a function or its children could read from it. It
     # stays open to the very end, since its closing tells Trotter that the worker is done.
     socket = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = sys.stderr
-    worker = Worker()
+    worker = Worker(run)
     with (
         open(socket, "rb", closefd=False) as requests,
         open(socket, "wb", closefd=False) as replies,
