@@ -10,7 +10,14 @@ foreach(source ${unit_tests})
 endforeach()
 add_subdirectory(fuzz)
 add_subdirectory(memory)
-add_custom_target(test_programs DEPENDS trotter bench_make_data fuzzers memory_tests ${unit_test_targets})
+
+add_library(inject MODULE EXCLUDE_FROM_ALL faults/inject.c)
+target_compile_options(inject PRIVATE -fno-sanitize=all)
+target_link_libraries(inject PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(inject PROPERTIES C_VISIBILITY_PRESET default)
+
+add_custom_target(test_programs DEPENDS trotter bench_make_data fuzzers inject memory_tests
+                                        ${unit_test_targets})
 
 set(TROTTER_PYTHON ${PROJECT_SOURCE_DIR}/build/venv/bin/python
     CACHE FILEPATH "A Python with the packages of requirements-dev.txt")

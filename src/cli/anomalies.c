@@ -2,7 +2,7 @@
 #include "cli/anomalies/results.h"
 #include "cli/console.h"
 #include "cli/subcommand.h"
-#include "storage/table/file.h"
+#include "storage/staged_file.h"
 
 #include <unistd.h>
 

@@ -17,7 +17,8 @@ static struct {
     tr_session *session;
     pthread_t thread;
     bool has_thread;
-    sem_t finished;
+    sem_t wake; /* posted by a signal, and when the work is finished */
+    atomic_bool finished;
     struct sigaction earlier[TR_COUNT(stop_signals)];
     atomic_int signal;
     pthread_mutex_t terminal; /* guards the next two */
@@ -31,6 +32,12 @@ static void handle(int number, void (*handler)(int)) {
 }
 
 static void note_signal(int number) { watch.signal = number; }
+
+static void note_signal_and_wake(int number) {
+    note_signal(number);
+    sem_post(&watch.wake);
+}
+
 static void pass_over(int number) { (void)number; }
 
 /* Commands that a script starts would inherit SIG_IGN, but do not inherit a handler. */
@@ -85,7 +92,8 @@ static bool finishes_within_tick(void) {
     deadline.tv_nsec += TICK_NANOSECONDS;
     deadline.tv_sec += deadline.tv_nsec / 1000000000;
     deadline.tv_nsec %= 1000000000;
-    return sem_timedwait(&watch.finished, &deadline) == 0;
+    sem_timedwait(&watch.wake, &deadline);
+    return watch.finished;
 }
 
 static void restore_signals(void) {
@@ -106,21 +114,23 @@ static void *keep_watch(void *unused) {
 }
 
 void tr_watch_start(tr_session *session) {
+    watch.session = session;
+    watch.finished = false;
+    sem_init(&watch.wake, 0, 0);
     for (size_t i = 0; i < TR_COUNT(stop_signals); i++) {
         sigaction(stop_signals[i], NULL, &watch.earlier[i]);
-        if (watch.earlier[i].sa_handler != SIG_IGN) handle(stop_signals[i], note_signal);
+        if (watch.earlier[i].sa_handler != SIG_IGN) handle(stop_signals[i], note_signal_and_wake);
     }
-    watch.session = session;
-    sem_init(&watch.finished, 0, 0);
     watch.has_thread = session && pthread_create(&watch.thread, NULL, keep_watch, NULL) == 0;
 }
 
 void tr_watch_stop(void) {
-    sem_post(&watch.finished);
+    watch.finished = true;
+    sem_post(&watch.wake);
     if (watch.has_thread) pthread_join(watch.thread, NULL);
-    sem_destroy(&watch.finished);
     tr_clear_progress();
     restore_signals();
+    sem_destroy(&watch.wake);
 }
 
 static ssize_t write_results(void *cookie, const char *data, size_t size) {

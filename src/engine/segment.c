@@ -54,14 +54,23 @@ static void close_output(tr_query *query) {
     query->output = NULL;
 }
 
+static tr_status for_outputs(segment *self, tr_status (*step)(tr_output *, tr_error *)) {
+    TR_EACH (goal, self->program.goals)
+        if (goal->query->output) TR_TRY(step(goal->query->output, blame(self, goal->span)));
+    return TR_OK;
+}
+
+/* All appear or none does, so that a failed run can simply be run again. */
 static tr_status commit_outputs(segment *self) {
-    if (self->engine->database.interrupted) return TR_INTERRUPTED;
+    const tr_database *database = &self->engine->database;
+    if (!database->interrupted) TR_TRY(for_outputs(self, tr_output_seal));
+    if (database->interrupted) return TR_INTERRUPTED;
+    tr_status status = for_outputs(self, tr_output_commit);
     TR_EACH (goal, self->program.goals) {
-        if (goal->query->output)
-            TR_TRY(tr_output_commit(goal->query->output, blame(self, goal->span)));
+        if (status != TR_OK && goal->query->output) tr_output_retract(goal->query->output);
         close_output(goal->query);
     }
-    return TR_OK;
+    return status;
 }
 
 static uint64_t bytes_to_read(const tr_query *query) {

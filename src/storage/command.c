@@ -194,14 +194,26 @@ static tr_status match(request *asked, const char *source) {
     return TR_INVALID;
 }
 
+static tr_status act(void *context, tr_error *err) {
+    (void)err;
+    const request *asked = context;
+    TR_EACH (path, asked->job.matches) {
+        TR_TRY(asked->rule->action(&asked->job, *path));
+        tr_staging_close(asked->job.staging);
+    }
+    return TR_OK;
+}
+
 static tr_status run_request(request *asked) {
     tr_file_job *job = &asked->job;
     TR_EACH (source, asked->sources) TR_TRY(match(asked, *source));
     TR_EACH (path, job->matches)
         if (asked->rule->traits & REMOVES)
             TR_TRY(tr_check_removable(job->paths, job->arena, *path, job->err));
-    TR_EACH (path, job->matches) TR_TRY(asked->rule->action(job, *path));
-    return TR_OK;
+    job->staging = &(tr_staging){0};
+    tr_status status = tr_arena_guard(job->arena, act, asked, job->err);
+    tr_staging_close(job->staging);
+    return status;
 }
 
 static tr_status change_folder(tr_command arguments, const tr_file_job *job, bool in_earnest) {
@@ -237,9 +249,9 @@ static tr_status take_command(tr_command command, tr_file_job job, bool in_earne
 }
 
 tr_status tr_command_check(tr_command command, tr_paths *paths, tr_arena *arena, tr_error *err) {
-    return take_command(command, (tr_file_job){paths, arena, err, .out = NULL}, false);
+    return take_command(command, (tr_file_job){paths, arena, .err = err}, false);
 }
 
 tr_status tr_command_run(tr_command command, tr_paths *paths, tr_arena *arena, tr_error *err) {
-    return take_command(command, (tr_file_job){paths, arena, err, .out = stdout}, true);
+    return take_command(command, (tr_file_job){paths, arena, .err = err}, true);
 }

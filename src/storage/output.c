@@ -1,7 +1,8 @@
 #include "base/memory.h"
+#include "storage/descriptor.h"
+#include "storage/durable.h"
 #include "storage/folder.h"
 #include "storage/parts.h"
-#include "storage/table/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,9 +22,10 @@ static tr_text compressed(const tr_output *output, tr_arena *arena, tr_text plai
 /* Closes the file, since that too can be the first to learn of a full disk. */
 static tr_status finish_file(const tr_output *output, int fd, tr_text bytes, tr_error *err) {
     const char *name = output->only_file ? output->only_file : output->staging.target;
-    if (fd < 0) return tr_io_error(err, "write", name);
+    if (fd < 0) return tr_cannot_write(name, err);
     tr_status status = tr_write_all(fd, name, bytes, err);
-    return close(fd) != 0 && status == TR_OK ? tr_io_error(err, "write", name) : status;
+    if (status == TR_OK && !output->only_file) tr_write_behind(fd, bytes.size);
+    return close(fd) != 0 && status == TR_OK ? tr_cannot_write(name, err) : status;
 }
 
 static tr_status ensure_file(tr_output *output, const char *path, tr_text start, tr_error *err) {
@@ -58,8 +60,11 @@ const char *tr_output_claim_part(tr_output *output, tr_arena *arena) {
 tr_status tr_output_append(tr_output *output, tr_arena *arena, const char *route, size_t part,
                            tr_text rows, tr_error *err) {
     const char *path = part_path(output, arena, route, part);
-    if (route && access(path, F_OK) != 0)
-        TR_TRY(tr_make_folders(arena, tr_parent_folder(arena, path), err));
+    if (route && access(path, F_OK) != 0 &&
+        tr_make_folders(arena, tr_parent_folder(arena, path), err) != TR_OK) {
+        tr_show_real_path(err, output->staging.folder, output->staging.target);
+        return TR_IO;
+    }
     TR_TRY(ensure_file(output, path, output->header, err));
     tr_text stored = compressed(output, arena, rows); /* an empty file is no valid stream */
     return finish_file(output, open(path, APPENDING), stored, err);
@@ -109,7 +114,7 @@ tr_status tr_output_open_file(const tr_dataset *dataset, const char *local, tr_o
     return open_output((tr_output){.dataset = dataset, .only_file = local}, out, err);
 }
 
-static tr_status commit(void *context, tr_error *err) {
+static tr_status seal(void *context, tr_error *err) {
     tr_output *output = context;
     const tr_dataset *dataset = output->dataset;
     tr_arena *arena = &output->arena;
@@ -125,11 +130,29 @@ static tr_status commit(void *context, tr_error *err) {
         const char *path = tr_arena_printf(arena, "%s/%s", output->staging.folder, file->name);
         TR_TRY(ensure_file(output, path, file->content, err));
     }
-    return tr_staging_commit(&output->staging, arena, dataset->overwrite, err);
+    output->sealed = tr_force_tree(output->staging.folder);
+    return output->sealed ? TR_OK : tr_cannot_write(output->staging.target, err);
+}
+
+tr_status tr_output_seal(tr_output *output, tr_error *err) {
+    return output->sealed ? TR_OK : tr_arena_guard(&output->arena, seal, output, err);
+}
+
+static tr_status commit(void *context, tr_error *err) {
+    tr_output *output = context;
+    TR_TRY(tr_staging_commit(&output->staging, &output->arena, output->dataset->overwrite, err));
+    output->committed = true;
+    return TR_OK;
 }
 
 tr_status tr_output_commit(tr_output *output, tr_error *err) {
-    return output->only_file ? TR_OK : tr_arena_guard(&output->arena, commit, output, err);
+    TR_TRY(tr_output_seal(output, err));
+    return tr_arena_guard(&output->arena, commit, output, err);
+}
+
+void tr_output_retract(tr_output *output) {
+    if (output->committed) tr_staging_retract(&output->staging);
+    output->committed = false;
 }
 
 void tr_output_close(tr_output *output) {

@@ -23,9 +23,16 @@ tr_status tr_output_open_file(const tr_dataset *dataset, const char *local, tr_o
  *  the arena. */
 const char *tr_output_claim_part(tr_output *output, tr_arena *arena);
 
-/** With all writers finished: adds an empty part if there is none, and _SUCCESS, and renames. It
- *  never replaces or joins a target that has appeared meanwhile, unless told to overwrite. */
+/** With all writers finished: adds an empty part if there is none, and _SUCCESS, and forces it all
+ * to disk. Seal several outputs before committing any, so that they appear together. */
+tr_status tr_output_seal(tr_output *output, tr_error *err);
+
+/** Seals it if need be, and renames. It never replaces or joins a target that has appeared
+ *  meanwhile, unless told to overwrite. */
 tr_status tr_output_commit(tr_output *output, tr_error *err);
+
+/** Undoes the commit, if there was one. */
+void tr_output_retract(tr_output *output);
 
 /** Removes whatever was not committed. */
 void tr_output_close(tr_output *output);

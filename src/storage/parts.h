@@ -16,7 +16,7 @@ struct tr_output {
     const char *only_file; /**< If set, all parts go there, and there is no staging. */
     tr_text header;        /**< As it is stored. */
     pthread_mutex_t lock;  /**< Held to create a file and write its header. */
-    bool has_parts;
+    bool has_parts, sealed, committed;
 };
 
 /** Appends whole rows to a part, and creates it if need be. With a `route`, that and not Pig's

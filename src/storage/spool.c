@@ -1,8 +1,8 @@
 #include "storage/spool.h"
 
 #include "base/memory.h"
+#include "storage/descriptor.h"
 #include "storage/folder.h"
-#include "storage/table/file.h"
 
 #include <fcntl.h>
 #include <pthread.h>

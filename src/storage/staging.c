@@ -1,5 +1,6 @@
 #include "storage/staging.h"
 
+#include "storage/durable.h"
 #include "storage/folder.h"
 #include "storage/glob.h"
 
@@ -24,6 +25,15 @@ tr_status tr_check_vacant(const char *target, tr_error *err) {
     struct stat info;
     if (lstat(target, &info) == 0) return occupied(target, err);
     return errno == ENOENT ? TR_OK : tr_io_error(err, "create", target);
+}
+
+void tr_show_real_path(tr_error *err, const char *hidden, const char *shown) {
+    if (!err) return;
+    const tr_error cause = *err;
+    const char *at = strstr(cause.message, hidden);
+    if (at)
+        tr_error_set(err, "%.*s%s%s", (int)(at - cause.message), cause.message, shown,
+                     at + strlen(hidden));
 }
 
 static int open_folder(const char *path) {
@@ -74,30 +84,55 @@ tr_status tr_staging_open(tr_staging *staging, tr_arena *arena, const char *targ
     gethostname(host, HOST_NAME_MAX);
     const char *pattern = tr_arena_printf(arena, "%s/.trotter-unfinished-%s-" UNIQUE,
                                           strcmp(parent, "/") == 0 ? "" : parent, host);
-    sweep(arena, parent, pattern);
+    if (!staging->swept || strcmp(staging->swept, parent) != 0) sweep(arena, parent, pattern);
+    staging->swept = parent;
     staging->target = target;
     TR_TRY(make_holder(staging, arena, pattern, err));
     staging->folder = tr_arena_printf(arena, "%s/new", staging->holder);
+    staging->aside = tr_arena_printf(arena, "%s/aside", staging->holder);
     return mkdir(staging->folder, 0777) == 0 ? TR_OK : tr_io_error(err, "create", target);
 }
 
-static int rename_with(const char *from, const char *to, unsigned flags) {
-    return renameat2(AT_FDCWD, from, AT_FDCWD, to, flags);
+/* In these two, EINVAL comes from a file system that lacks the flag, such as NFS. */
+
+/* Even a plain rename lets a folder replace only an empty folder. */
+static bool rename_if_vacant(const char *from, const char *to) {
+    return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
+           (errno == EINVAL && rename(from, to) == 0);
 }
 
-/* EINVAL comes from a file system that lacks the flag, such as NFS. There a plain rename will do:
- * a folder can replace only an empty folder. */
-tr_status tr_staging_commit(const tr_staging *staging, tr_arena *arena, bool replace,
-                            tr_error *err) {
-    const char *folder = staging->folder, *target = staging->target;
-    TR_TRY(tr_make_folders(arena, tr_parent_folder(arena, target), err));
-    if (replace && rename_with(folder, target, RENAME_EXCHANGE) == 0) return TR_OK;
-    if (replace && errno == EINVAL)
-        rename(target, tr_arena_printf(arena, "%s/old", staging->holder));
-    if (rename_with(folder, target, RENAME_NOREPLACE) == 0) return TR_OK;
-    if (errno == EINVAL && rename(folder, target) == 0) return TR_OK;
-    if (errno == EEXIST || errno == ENOTEMPTY) return occupied(target, err);
-    return tr_io_error(err, "create", target);
+static bool exchange(const tr_staging *staging) {
+    if (renameat2(AT_FDCWD, staging->folder, AT_FDCWD, staging->target, RENAME_EXCHANGE) == 0)
+        return true;
+    if (errno != EINVAL || rename(staging->target, staging->aside) != 0) return false;
+    bool moved = rename(staging->folder, staging->target) == 0;
+    int cause = errno;
+    rename(staging->aside, moved ? staging->folder : staging->target);
+    errno = cause;
+    return moved;
+}
+
+static bool take_name(tr_staging *staging, bool replace) {
+    staging->replaced = replace && exchange(staging);
+    if (staging->replaced) return true;
+    return (!replace || errno == ENOENT) && rename_if_vacant(staging->folder, staging->target);
+}
+
+tr_status tr_staging_commit(tr_staging *staging, tr_arena *arena, bool replace, tr_error *err) {
+    const char *target = staging->target, *parent = tr_parent_folder(arena, target);
+    TR_TRY(tr_make_folders(arena, parent, err));
+    if (!take_name(staging, replace))
+        return errno == EEXIST || errno == ENOTEMPTY ? occupied(target, err)
+                                                     : tr_io_error(err, "create", target);
+    if (tr_force_names(parent)) return TR_OK;
+    tr_status status = tr_io_error(err, "create", target);
+    tr_staging_retract(staging);
+    return status;
+}
+
+void tr_staging_retract(const tr_staging *staging) {
+    if (staging->replaced) exchange(staging);
+    else rename(staging->target, staging->folder);
 }
 
 void tr_staging_close(tr_staging *staging) {

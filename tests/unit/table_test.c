@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "storage/descriptor.h"
 #include "storage/table/csv.h"
-#include "storage/table/file.h"
 #include "storage/table/time_cell.h"
 #include "value/datetime.h"
 

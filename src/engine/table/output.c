@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "engine/table/database.h"
-#include "storage/table/file.h"
+#include "storage/staged_file.h"
 
 #include <strings.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "engine/table/database.h"
-#include "storage/table/file.h"
+#include "storage/descriptor.h"
 #include "storage/table/format.h"
 #include "value/column.h"
 

@@ -1,7 +1,7 @@
 /* The commands that make, copy, move and remove. */
 #include "storage/commands/job.h"
+#include "storage/durable.h"
 #include "storage/folder.h"
-#include "storage/staging.h"
 #include "storage/subshell.h"
 
 #include <errno.h>
@@ -9,11 +9,25 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A folder is hidden first, or a kill would leave part of it, maybe with its _SUCCESS. A disk that
+ * is too full for that must still let go of it. */
+static tr_status remove_whole(const tr_file_job *job, const char *path) {
+    tr_staging *staging = job->staging;
+    if (!tr_is_real_folder(path) || tr_staging_open(staging, job->arena, path, NULL) != TR_OK)
+        return tr_remove_tree(path, job->err);
+    if (rename(path, staging->folder) != 0)
+        return errno == ENOENT ? TR_OK : tr_remove_tree(path, job->err);
+    if (tr_remove_tree(staging->folder, NULL) == TR_OK) return TR_OK;
+    tr_status status = tr_io_error(job->err, "remove", path);
+    rename(staging->folder, path);
+    return status;
+}
+
 tr_status tr_fs_remove(const tr_file_job *job, const char *path) {
     struct stat info;
     if (lstat(path, &info) != 0) return TR_OK; /* it went with an earlier match */
     if (!S_ISDIR(info.st_mode) || tr_has_flag(job, "-r") || tr_has_flag(job, "-R"))
-        return tr_remove_tree(path, job->err);
+        return remove_whole(job, path);
     tr_error_set(job->err, "cannot remove '%s': it is a folder", path);
     tr_error_hint(job->err, "write fs -rm -r to remove it and all that it holds");
     return TR_INVALID;
@@ -100,26 +114,20 @@ static tr_status copy_tree(const tr_file_job *job, const char *from, const char 
     return chmod(to, info.st_mode & 0777) == 0 ? TR_OK : tr_io_error(job->err, "write", to);
 }
 
-typedef struct staged_copy {
-    const tr_file_job *job;
-    const char *from, *to;
-    tr_status (*fill)(const tr_file_job *job, const char *from, const char *to);
-    tr_staging staging;
-} staged_copy;
-
-static tr_status copy_through_staging(void *context, tr_error *err) {
-    staged_copy *copy = context;
-    TR_TRY(make_parents(copy->job, copy->to));
-    TR_TRY(tr_staging_open(&copy->staging, copy->job->arena, copy->to, err));
-    const char *draft = inside(copy->job, copy->staging.folder, copy->to);
-    TR_TRY(copy->fill(copy->job, copy->from, draft));
-    return rename(draft, copy->to) == 0 ? TR_OK : tr_io_error(err, "write", copy->to);
-}
+typedef tr_status filler(const tr_file_job *job, const char *from, const char *to);
 
 /* A copy takes its name only when it is complete. */
-static tr_status run_staged(staged_copy copy) {
-    tr_status status = tr_arena_guard(copy.job->arena, copy_through_staging, &copy, copy.job->err);
-    tr_staging_close(&copy.staging);
+static tr_status copy_whole(const tr_file_job *job, const char *from, const char *to,
+                            filler *fill) {
+    TR_TRY(make_parents(job, to));
+    TR_TRY(tr_staging_open(job->staging, job->arena, to, job->err));
+    const char *draft = inside(job, job->staging->folder, to);
+    tr_status status = fill(job, from, draft);
+    if (status != TR_OK) tr_show_real_path(job->err, draft, to);
+    else if (!tr_force_tree(draft) || rename(draft, to) != 0 ||
+             !tr_force_names(tr_parent_folder(job->arena, to)))
+        status = tr_io_error(job->err, "write", to);
+    tr_staging_close(job->staging);
     return status;
 }
 
@@ -152,7 +160,7 @@ static tr_status find_destination(const tr_file_job *job, const char *from, cons
 tr_status tr_fs_copy(const tr_file_job *job, const char *path) {
     const char *to;
     TR_TRY(find_destination(job, path, &to));
-    return to ? run_staged((staged_copy){job, path, to, .fill = copy_tree}) : TR_OK;
+    return to ? copy_whole(job, path, to, copy_tree) : TR_OK;
 }
 
 tr_status tr_fs_move(const tr_file_job *job, const char *path) {
@@ -162,15 +170,21 @@ tr_status tr_fs_move(const tr_file_job *job, const char *path) {
     TR_TRY(make_parents(job, to));
     if (rename(path, to) == 0) return TR_OK;
     if (errno != EXDEV) return tr_io_error(job->err, "move", path);
-    TR_TRY(run_staged((staged_copy){job, path, to, .fill = copy_tree}));
-    return tr_remove_tree(path, job->err);
+    TR_TRY(copy_whole(job, path, to, copy_tree));
+    return remove_whole(job, path);
 }
 
 tr_status tr_fs_append(const tr_file_job *job, const char *path) {
     if (lies_in(job, job->target, path))
         return tr_fail(job->err, TR_INVALID, "cannot append '%s' to itself", path);
     TR_TRY(make_parents(job, job->target));
-    return append(job, path, job->target);
+    struct stat before;
+    bool existed = stat(job->target, &before) == 0;
+    tr_status status = append(job, path, job->target);
+    if (status == TR_OK) return TR_OK;
+    if (existed ? truncate(job->target, before.st_size) : unlink(job->target))
+        tr_error_hint(job->err, "part of '%s' may have been appended", path);
+    return status;
 }
 
 static tr_status append_matches(const tr_file_job *job, const char *unused, const char *to) {
@@ -181,5 +195,5 @@ static tr_status append_matches(const tr_file_job *job, const char *unused, cons
 
 tr_status tr_fs_merge(const tr_file_job *job, const char *path) {
     if (path != job->matches.items[0]) return TR_OK; /* the first call takes them all */
-    return run_staged((staged_copy){job, path, job->target, .fill = append_matches});
+    return copy_whole(job, path, job->target, append_matches);
 }

@@ -66,17 +66,17 @@ tr_status tr_pour(const tr_file_job *job, const char *path, FILE *out, const cha
 }
 
 tr_status tr_fs_cat(const tr_file_job *job, const char *path) {
-    return tr_pour(job, path, job->out, STANDARD_OUTPUT);
+    return tr_pour(job, path, stdout, STANDARD_OUTPUT);
 }
 
 tr_status tr_fs_text(const tr_file_job *job, const char *path) {
     excerpt part = whole;
     TR_TRY(tr_codec_for(path, &part.codec, job->err));
-    return pour_file(job, path, part, job->out, STANDARD_OUTPUT);
+    return pour_file(job, path, part, stdout, STANDARD_OUTPUT);
 }
 
 tr_status tr_fs_head(const tr_file_job *job, const char *path) {
-    return pour_file(job, path, (excerpt){.size = GLIMPSE_BYTES}, job->out, STANDARD_OUTPUT);
+    return pour_file(job, path, (excerpt){.size = GLIMPSE_BYTES}, stdout, STANDARD_OUTPUT);
 }
 
 tr_status tr_fs_tail(const tr_file_job *job, const char *path) {
@@ -84,7 +84,7 @@ tr_status tr_fs_tail(const tr_file_job *job, const char *path) {
     excerpt part = whole;
     if (stat(path, &info) == 0 && info.st_size > GLIMPSE_BYTES)
         part.start = (uint64_t)info.st_size - GLIMPSE_BYTES;
-    return pour_file(job, path, part, job->out, STANDARD_OUTPUT);
+    return pour_file(job, path, part, stdout, STANDARD_OUTPUT);
 }
 
 /* The path as the script would write it. */
@@ -105,9 +105,9 @@ static tr_status print_entry(const tr_file_job *job, const char *path) {
     struct tm time;
     if (localtime_r(&info.st_mtime, &time)) strftime(changed, sizeof changed, "%F %R", &time);
     if (!tr_has_flag(job, "-C"))
-        fprintf(job->out, "%s %12jd %s ", mode, S_ISDIR(info.st_mode) ? 0 : (intmax_t)info.st_size,
+        fprintf(stdout, "%s %12jd %s ", mode, S_ISDIR(info.st_mode) ? 0 : (intmax_t)info.st_size,
                 changed);
-    fprintf(job->out, "%s\n", shown(job, path));
+    fprintf(stdout, "%s\n", shown(job, path));
     return TR_OK;
 }
 
@@ -148,7 +148,7 @@ tr_status tr_fs_usage(const tr_file_job *job, const char *path) {
     TR_EACH (entry, entries) {
         totals sum = {0};
         TR_TRY(add_up(job, *entry, &sum));
-        fprintf(job->out, "%" PRIu64 "  %s\n", sum.bytes, shown(job, *entry));
+        fprintf(stdout, "%" PRIu64 "  %s\n", sum.bytes, shown(job, *entry));
     }
     return TR_OK;
 }
@@ -156,7 +156,7 @@ tr_status tr_fs_usage(const tr_file_job *job, const char *path) {
 tr_status tr_fs_count(const tr_file_job *job, const char *path) {
     totals sum = {0};
     TR_TRY(add_up(job, path, &sum));
-    fprintf(job->out, "%12" PRIu64 " %12" PRIu64 " %18" PRIu64 " %s\n", sum.folders, sum.files,
+    fprintf(stdout, "%12" PRIu64 " %12" PRIu64 " %18" PRIu64 " %s\n", sum.folders, sum.files,
             sum.bytes, shown(job, path));
     return TR_OK;
 }
@@ -175,7 +175,7 @@ tr_status tr_fs_test(const tr_file_job *job, const char *path) {
 }
 
 tr_status tr_fs_pwd(const tr_file_job *job, const char *path) {
-    fprintf(job->out, "%s\n",
+    fprintf(stdout, "%s\n",
             job->paths->current_in_root ? shown(job, path) : tr_path_resolve(job->arena, path));
     return TR_OK;
 }

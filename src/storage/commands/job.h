@@ -3,6 +3,7 @@
 #define TR_STORAGE_COMMANDS_JOB_H
 
 #include "storage/glob.h"
+#include "storage/staging.h"
 
 #include <stdio.h>
 
@@ -10,7 +11,7 @@ typedef struct tr_file_job {
     tr_paths *paths;
     tr_arena *arena;
     tr_error *err;
-    FILE *out;
+    tr_staging *staging; /**< Closed after each action, however that ends. */
     const char *flags;   /**< Such as "-r -f". */
     const char *setting; /**< The mode of `-chmod`. */
     const char *target;  /**< The local path of the last word, in a copy or a move. */

@@ -1,7 +1,7 @@
 /* One pass over a table: threads take batches in turn, work on them side by side, and write in
  * turn. */
 #include "base/threads.h"
-#include "storage/table/file.h"
+#include "storage/descriptor.h"
 #include "storage/table/format.h"
 
 #include <pthread.h>

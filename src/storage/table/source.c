@@ -1,7 +1,7 @@
 #include "storage/table/source.h"
 
 #include "base/memory.h"
-#include "storage/table/file.h"
+#include "storage/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>
