@@ -14,6 +14,17 @@ static void read_lists(tr_arena *arena, const tr_vector *vector, size_t rows, tr
     }
 }
 
+/* A constant's rows get one value, by which the routine sees at once that they are alike. */
+static void read_strings(tr_arena *arena, const tr_vector *vector, size_t rows, tr_value *out) {
+    const duckdb_string_t *strings = vector->data;
+    bool repeats = rows > 1 && !vector->valid &&
+                   memcmp(strings, strings + 1, (rows - 1) * sizeof *strings) == 0;
+    tr_vector_read(arena, vector, 0, repeats ? 1 : rows, out, 1);
+    if (!repeats) return;
+    const tr_value constant = *out;
+    for (size_t row = 1; row < rows; row++) out[row] = constant;
+}
+
 /* Months and years are as long as DuckDB's epoch() makes them. */
 static int64_t *read_intervals(tr_arena *arena, const tr_vector *vector, size_t rows) {
     int64_t *micros = TR_NEW_ARRAY(arena, int64_t, rows);
@@ -35,7 +46,7 @@ tr_column tr_read_column(tr_arena *arena, duckdb_vector vector, const tr_type *t
     if (tr_is_fixed_width(type->kind)) return column;
     column.values = tr_new_values(arena, rows);
     if (type->kind == TR_BAG) read_lists(arena, &opened, rows, column.values);
-    else tr_vector_read(arena, &opened, 0, rows, column.values, 1);
+    else read_strings(arena, &opened, rows, column.values);
     return column;
 }
 

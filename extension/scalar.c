@@ -1,7 +1,7 @@
 /* A scalar routine as a function of DuckDB. */
 #include "base/memory.h"
-#include "engine/vector.h"
 #include "files.h"
+#include "results.h"
 
 /* What one thread keeps for one call in a query. */
 typedef struct worker {
@@ -43,9 +43,11 @@ static tr_status call_on_chunk(void *context, tr_error *err) {
     worker *self = context;
     tr_arguments args;
     TR_TRY(tr_read_arguments(&self->call, self->input, &args));
+    tr_vector output = tr_vector_open(&self->arena, self->output, self->call.overload->result);
+    if (self->call.overload->routine->call_columns)
+        return tr_routine_invoke_into(&self->call, &args, tr_vector_sink(&self->arena, &output));
     tr_value *results = tr_new_values(&self->arena, args.rows);
     TR_TRY(tr_routine_invoke(&self->call, &args, results));
-    tr_vector output = tr_vector_open(&self->arena, self->output, self->call.overload->result);
     tr_vector_write(&self->arena, &output, 0, args.rows, results, 1);
     return TR_OK;
 }

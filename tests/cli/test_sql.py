@@ -288,6 +288,31 @@ def test_whole_score_and_invalid_rows(sql):
     ]
 
 
+def test_a_batch_of_scores_is_what_each_row_gets_alone(sql):
+    """The first rows have one model, with runs of NULLs; in the rest it changes with every row."""
+    model = (sql.trotter.folder / "churn.pmml").read_text()
+    texts = """<OutputField name="a long name for the plan" dataType="string"
+        feature="transformedValue"><Apply function="concat"><Constant dataType="string">
+        a text that is long</Constant><FieldRef field="calls"/></Apply></OutputField>
+        <OutputField name="again" dataType="string" feature="predictedValue"/></Output>"""
+    sql.trotter.write("texts.pmml", model.replace("</Output>", texts))
+    assert sql.row("""
+        CREATE TABLE t AS SELECT i, i % 700 AS calls, ['basic', 'plus', 'gold'][i % 3 + 1] AS plan,
+            ['texts.pmml', 'churn.pmml', NULL][CASE WHEN i > 4500 THEN i % 3 + 1
+                                                    WHEN i BETWEEN 30 AND 200 THEN 3 ELSE 1 END] AS m
+            FROM range(5000) r(i);
+        CREATE MACRO scored(m, i, calls, plan) AS
+            pmml_score(m, if(i % 17 = 0, NULL, {calls: calls, plan: plan}));
+        CREATE TABLE together AS SELECT i, scored(m, i, calls, plan) AS s FROM t;
+        CREATE TABLE alone AS SELECT i, scored(repeat('./', i % 2) || m, i, calls, plan) AS s FROM t;
+        SELECT count(*) FILTER (a.s IS DISTINCT FROM b.s),
+               count(*) FILTER ((a.s IS NULL) != (m IS NULL OR i % 17 = 0)),
+               count(*) FILTER (a.s IS NOT NULL AND (a.s.error IS NULL) = (plan = 'gold')),
+               count(*) FILTER (a.s.text_outputs['again'] != a.s.label),
+               bool_and(a.s.text_outputs['a long name for the plan'] LIKE '%long' || calls)
+        FROM together a JOIN alone b USING (i) JOIN t USING (i)""") == ["0"] * 4 + ["true"]
+
+
 def test_each_row_may_have_its_own_model(sql):
     assert sql.row("""
         CREATE TABLE models AS SELECT i, replace(content, '"3"', '"' || i || '"') AS model

@@ -22,6 +22,10 @@ tr_status tr_overload_parse(tr_arena *arena, const tr_routine *routine, size_t i
 /** Stores a result for each row. It may point into the arguments. */
 tr_status tr_routine_invoke(tr_routine_call *call, const tr_arguments *args, tr_value *out);
 
+/** A faster way, for a routine that has `call_columns`. */
+tr_status tr_routine_invoke_into(tr_routine_call *call, const tr_arguments *args,
+                                 tr_result_sink sink);
+
 /** Frees the call's cache. */
 void tr_routine_close(tr_routine_call *call);
 

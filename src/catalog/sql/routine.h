@@ -13,6 +13,7 @@
 #ifndef TR_CATALOG_SQL_ROUTINE_H
 #define TR_CATALOG_SQL_ROUTINE_H
 
+#include "catalog/sql/results.h"
 #include "value/column.h"
 
 /** Of the kind TR_LONG, and told from BIGINT by their addresses. */
@@ -86,12 +87,14 @@ struct tr_routine {
         const char *query, *result;
     } example;
 
-    /* One of three implementations. A result that is left unset is null. */
+    /* One of four implementations. A result that is left unset is null. */
 
     /** Gets every parameter's value, and no row in which a given argument is null. */
     tr_status (*call)(tr_routine_call *call, const tr_value *args, tr_value *out);
     /** Gets many rows at once, and sees nulls. */
     tr_status (*call_batch)(tr_routine_call *call, const tr_arguments *args, tr_value *out);
+    /** The same, but it puts every row's result in the sink. */
+    tr_status (*call_columns)(tr_routine_call *call, const tr_arguments *args, tr_result_sink sink);
     const tr_reducer *reducer;
 
     void (*close)(void *cache);

@@ -33,8 +33,29 @@ static tr_status call_each_row(tr_routine_call *call, const tr_arguments *args, 
     return TR_OK;
 }
 
+tr_status tr_routine_invoke_into(tr_routine_call *call, const tr_arguments *args,
+                                 tr_result_sink sink) {
+    return tr_with_routine_name(call, call->overload->routine->call_columns(call, args, sink));
+}
+
+typedef struct value_target {
+    const tr_routine_call *call;
+    tr_value *out;
+} value_target;
+
+static void put_values(void *target, size_t first, size_t rows, const tr_results *results) {
+    const value_target *to = target;
+    if (results)
+        tr_results_to_values(to->call->arena, to->call->overload->result, results, rows,
+                             to->out + first, 1);
+    else memset(to->out + first, 0, rows * sizeof *to->out);
+}
+
 tr_status tr_routine_invoke(tr_routine_call *call, const tr_arguments *args, tr_value *out) {
     const tr_routine *routine = call->overload->routine;
+    if (routine->call_columns)
+        return tr_routine_invoke_into(call, args,
+                                      (tr_result_sink){put_values, &(value_target){call, out}});
     memset(out, 0, args->rows * sizeof *out);
     return tr_with_routine_name(call, routine->call_batch ? routine->call_batch(call, args, out)
                                                           : call_each_row(call, args, out));

@@ -26,10 +26,12 @@ static bool are_alike(tr_value a, tr_value b) {
 /* The usual case, a constant, which one comparison of the column with itself finds. */
 static bool is_uniform(const tr_column *column, size_t rows) {
     tr_kind kind = column->type->kind;
-    bool is_word = kind == TR_LONG || kind == TR_DOUBLE;
-    if (column->valid || (tr_is_fixed_width(kind) && !is_word)) return false;
-    size_t size = is_word ? sizeof(int64_t) : sizeof(tr_value);
-    return memcmp(column->values, (const char *)column->values + size, (rows - 1) * size) == 0;
+    size_t size = !tr_is_fixed_width(kind)             ? sizeof(tr_value)
+                  : kind == TR_BOOLEAN                 ? sizeof(bool)
+                  : kind == TR_INT || kind == TR_FLOAT ? sizeof(int32_t)
+                                                       : sizeof(int64_t);
+    return !column->valid &&
+           memcmp(column->values, (const char *)column->values + size, (rows - 1) * size) == 0;
 }
 
 size_t tr_end_of_run(const tr_arguments *args, size_t row, size_t first, size_t end) {

@@ -1,122 +1,37 @@
 #include "base/utf8.h"
 #include "catalog/sql/record.h"
 #include "catalog/sql/row.h"
-#include "value/text_form.h"
+#include "catalog/sql/scores.h"
 
 enum { MODEL, RECORD, CLASS };
 enum { WHOLE_SCORE, NUMBER, LABEL, PROBABILITY };
 
 static tr_value text_value(const char *text) { return tr_chararray(tr_text_of(text)); }
 
-/* What the scorer gave for a run of rows. */
-typedef struct scored {
-    tr_arena *arena;
-    const tr_pmml_info *info;
-    tr_pmml_scores scores;
-    tr_value *names; /* of the outputs; copies, since a later run may drop the model */
-} scored;
-
-static tr_value number_at(const scored *run, size_t output, size_t row) {
-    const double *numbers = run->scores.columns[output].numbers;
-    return numbers ? tr_real_or_null(numbers[row]) : tr_null();
-}
-
-static tr_value text_at(const scored *run, size_t output, size_t row) {
-    const tr_pmml_text *texts = run->scores.columns[output].texts;
-    if (texts) {
-        if (!texts[row].data) return tr_null();
-        tr_text copy = {tr_arena_copy(run->arena, texts[row].data, texts[row].size),
-                        texts[row].size};
-        return tr_chararray(tr_utf8_repair(run->arena, copy));
-    }
-    tr_value number = number_at(run, output, row);
-    if (tr_is_null(number)) return number;
-    tr_pmml_type type = run->info->outputs[output].type;
-    if (type == TR_PMML_BOOLEAN) return text_value(number.real != 0 ? "true" : "false");
-    if (type == TR_PMML_INTEGER && fabs(number.real) < 0x1p63)
-        number = tr_long((int64_t)number.real);
-    return tr_chararray(tr_value_to_text(run->arena, number));
-}
-
-static bool has_prediction(const tr_pmml_info *info) {
-    return info->output_count && info->outputs[0].role <= TR_PMML_UNNAMED_TARGET;
-}
-
-/* Stores in every `stride`th value a map of the outputs with this role, as text or as numbers. */
-static void put_maps(const scored *run, tr_pmml_role role, bool as_text, size_t rows, tr_value *out,
-                     size_t stride) {
-    TR_LIST(size_t) chosen = {0};
-    for (size_t i = 0; i < run->info->output_count; i++) {
-        tr_pmml_role own = run->info->outputs[i].role;
-        bool is_further_target = own == TR_PMML_TARGET && i > 0;
-        if ((is_further_target ? TR_PMML_OUTPUT_FIELD : own) == role &&
-            as_text == (run->scores.columns[i].texts != NULL))
-            TR_PUSH(run->arena, &chosen, i);
-    }
-    tr_value *entries = tr_new_values(run->arena, 2 * rows * chosen.count);
-    for (size_t row = 0; row < rows; row++) {
-        out[row * stride] = run->scores.faults[row] ? tr_null() : tr_map(entries, chosen.count);
-        TR_EACH (output, chosen) {
-            *entries++ = run->names[*output];
-            *entries++ = as_text ? text_at(run, *output, row) : number_at(run, *output, row);
-        }
-    }
-}
-
-static tr_value fault_at(const scored *run, size_t row) {
-    if (!run->scores.faults[row]) return tr_null();
-    const tr_pmml_fault *fault = &run->info->faults[run->scores.faults[row] - 1];
-    return text_value(
-        tr_arena_printf(run->arena, "the value of '%s' %s", fault->field, fault->reason));
-}
-
-static void put_whole_scores(scored *run, size_t rows, tr_value *out) {
-    enum { LABEL_AT, VALUE_AT, PROBABILITIES_AT, OUTPUTS_AT, TEXTS_AT, ERROR_AT, WIDTH };
-    const tr_pmml_info *info = run->info;
-    run->names = tr_new_values(run->arena, info->output_count);
-    for (size_t i = 0; i < info->output_count; i++)
-        run->names[i] = tr_value_copy(run->arena, text_value(info->outputs[i].name));
-    bool predicts = has_prediction(info);
-    bool labels =
-        predicts && (strcmp(info->function, "regression") != 0 || run->scores.columns[0].texts);
-    tr_value *fields = tr_new_values(run->arena, rows * WIDTH);
-    put_maps(run, TR_PMML_PROBABILITY, false, rows, fields + PROBABILITIES_AT, WIDTH);
-    put_maps(run, TR_PMML_OUTPUT_FIELD, false, rows, fields + OUTPUTS_AT, WIDTH);
-    put_maps(run, TR_PMML_OUTPUT_FIELD, true, rows, fields + TEXTS_AT, WIDTH);
-    for (size_t row = 0; row < rows; row++, fields += WIDTH) {
-        fields[LABEL_AT] = labels ? text_at(run, 0, row) : tr_null();
-        fields[VALUE_AT] = predicts ? number_at(run, 0, row) : tr_null();
-        fields[ERROR_AT] = fault_at(run, row);
-        out[row] = tr_tuple(fields, WIDTH);
-    }
-}
-
-static tr_status put_predictions(tr_routine_call *call, const scored *run, size_t rows,
-                                 tr_value *out) {
-    bool as_text = call->overload->routine->variant == LABEL, predicts = has_prediction(run->info);
+static tr_status prediction(tr_routine_call *call, const tr_scored *run, tr_results *out) {
+    bool as_text = call->overload->routine->variant == LABEL;
+    bool predicts = tr_has_prediction(run->info);
     if (!predicts || (!as_text && run->scores.columns[0].texts)) {
         tr_error_set(call->err, predicts ? "the model predicts a label, not a number"
                                          : "the model has outputs, but no prediction");
         tr_error_hint(call->err, "use %s", predicts ? "pmml_classify or pmml_score" : "pmml_score");
         return TR_INVALID;
     }
-    for (size_t row = 0; row < rows; row++)
-        out[row] = as_text ? text_at(run, 0, row) : number_at(run, 0, row);
+    *out = as_text ? tr_output_texts(run, 0) : tr_output_numbers(run, 0);
     return TR_OK;
 }
 
-static tr_status put_probabilities(tr_routine_call *call, const scored *run, tr_value wanted,
-                                   size_t rows, tr_value *out) {
+static tr_status probability(tr_routine_call *call, const tr_scored *run, tr_text wanted,
+                             tr_results *out) {
     for (size_t i = 0; i < run->info->output_count; i++) {
         const tr_pmml_output *output = &run->info->outputs[i];
-        if (output->role != TR_PMML_PROBABILITY ||
-            !tr_text_equal(tr_text_of(output->name), tr_value_text(wanted)))
+        if (output->role != TR_PMML_PROBABILITY || !tr_text_equal(tr_text_of(output->name), wanted))
             continue;
-        for (size_t row = 0; row < rows; row++) out[row] = number_at(run, i, row);
+        *out = tr_output_numbers(run, i);
         return TR_OK;
     }
     tr_error_set(call->err, "the model has no probability for the class '%.*s'",
-                 TR_TEXT_ARGS(tr_excerpt(tr_value_text(wanted))));
+                 TR_TEXT_ARGS(tr_excerpt(wanted)));
     tr_error_hint(call->err, "pmml_describe(model).classes lists those that it has");
     return TR_INVALID;
 }
@@ -134,38 +49,41 @@ static tr_status check_model(const tr_pmml_info *info, bool verify, tr_error *er
     return TR_CORRUPT;
 }
 
-/* These rows differ in their records alone. */
-static tr_status score_run(tr_routine_call *call, const tr_arguments *args, size_t first,
-                           size_t rows, tr_value *out) {
-    tr_value given[TR_MOST_PARAMETERS], model = tr_argument_at(call, args, MODEL, first);
-    if (tr_is_null(model) || !tr_row_arguments(call, args, first, RECORD + 1, given)) return TR_OK;
+/* These rows differ in their records alone. `given` holds the other arguments. */
+static tr_status score_run(tr_routine_call *call, const tr_value *given, const tr_column *records,
+                           size_t first, size_t rows, tr_results *out) {
     tr_value verify = given[call->overload->count - 1];
     tr_model_use *use;
-    TR_TRY(tr_model_use_of(call, model, &use));
+    TR_TRY(tr_model_use_of(call, given[MODEL], &use));
     TR_TRY(check_model(use->info, verify.boolean, call->err));
     const tr_pmml_column *inputs;
-    scored run = {.arena = call->arena, .info = use->info};
-    TR_TRY(tr_record_inputs(call, use, &args->columns[RECORD], first, rows, &inputs));
+    tr_scored run = {.arena = call->arena, .info = use->info, .rows = rows};
+    TR_TRY(tr_record_inputs(call, use, records, first, rows, &inputs));
     TR_TRY(tr_pmml_score(use->scorer, inputs, rows, &run.scores, call->err));
     switch (call->overload->routine->variant) {
-    case WHOLE_SCORE: put_whole_scores(&run, rows, out); return TR_OK;
-    case PROBABILITY: return put_probabilities(call, &run, given[CLASS], rows, out);
-    default: return put_predictions(call, &run, rows, out);
+    case WHOLE_SCORE: *out = tr_whole_scores(&run); return TR_OK;
+    case PROBABILITY: return probability(call, &run, tr_value_text(given[CLASS]), out);
+    default: return prediction(call, &run, out);
     }
 }
 
-static tr_status score(tr_routine_call *call, const tr_arguments *args, tr_value *out) {
-    const tr_column *record = &args->columns[RECORD];
-    if (!record->type->field_count) return TR_OK; /* a bare NULL */
+static tr_status score(tr_routine_call *call, const tr_arguments *args, tr_result_sink sink) {
+    const tr_column *records = &args->columns[RECORD];
     tr_column shared[TR_MOST_PARAMETERS] = {args->columns[MODEL]};
     for (size_t i = RECORD + 1; i < args->count; i++) shared[i - 1] = args->columns[i];
     tr_arguments settings = {shared, args->count - 1, args->rows};
     for (size_t row = 0, end; row < args->rows; row = end) {
         end = tr_end_of_run(&settings, row, 0, settings.count);
-        TR_TRY(score_run(call, args, row, end - row, out + row));
+        tr_value given[TR_MOST_PARAMETERS] = {tr_argument_at(call, args, MODEL, row)};
+        /* A record with no fields is a bare NULL. */
+        bool is_null = tr_is_null(given[MODEL]) || !records->type->field_count ||
+                       !tr_row_arguments(call, args, row, RECORD + 1, given);
+        tr_results results;
+        if (!is_null) TR_TRY(score_run(call, given, records, row, end - row, &results));
+        sink.put(sink.target, row, end - row, is_null ? NULL : &results);
     }
-    for (size_t row = 0; record->valid && row < args->rows; row++)
-        if (!tr_is_valid(record->valid, row)) out[row] = tr_null();
+    for (size_t row = 0; records->valid && row < args->rows; row++)
+        if (!tr_is_valid(records->valid, row)) sink.put(sink.target, row, 1, NULL);
     return TR_OK;
 }
 
@@ -211,32 +129,30 @@ static const tr_routine rows[] = {
                 "fields are matched to the model's inputs by name. A row with an invalid value "
                 "gets NULLs and the reason in error. Unless verify is false, a model that fails "
                 "its own ModelVerification is refused.",
-     .signatures = SIGNATURES(OF_A_ROW "STRUCT(label VARCHAR, value DOUBLE, probabilities "
-                                       "MAP(VARCHAR, DOUBLE), outputs MAP(VARCHAR, DOUBLE), "
-                                       "text_outputs MAP(VARCHAR, VARCHAR), error VARCHAR)"),
+     .signatures = SIGNATURES(OF_A_ROW TR_WHOLE_SCORE_TYPE),
      .example = {"SELECT pmml_score('churn.pmml', {calls: 5, plan: 'basic'}).probabilities['yes']",
                  "0.75"},
-     .call_batch = score,
+     .call_columns = score,
      .close = tr_close_model_uses},
     {.name = "pmml_predict",
      .summary = "The value alone, for a model that predicts a number.",
      .signatures = SIGNATURES(OF_A_ROW "DOUBLE"),
      .example = {"SELECT pmml_predict('fare.pmml', {miles: 4})", "13.0"},
-     .call_batch = score,
+     .call_columns = score,
      .close = tr_close_model_uses,
      .variant = NUMBER},
     {.name = "pmml_classify",
      .summary = "The label alone: the predicted class or cluster.",
      .signatures = SIGNATURES(OF_A_ROW "VARCHAR"),
      .example = {"SELECT pmml_classify('churn.pmml', {calls: 5, plan: 'basic'})", "yes"},
-     .call_batch = score,
+     .call_columns = score,
      .close = tr_close_model_uses,
      .variant = LABEL},
     {.name = "pmml_probability",
      .summary = "One class's probability alone.",
      .signatures = SIGNATURES(", row RECORD, class VARCHAR, verify BOOLEAN = true) -> DOUBLE"),
      .example = {"SELECT pmml_probability('churn.pmml', {calls: 1, plan: 'plus'}, 'yes')", "0.125"},
-     .call_batch = score,
+     .call_columns = score,
      .close = tr_close_model_uses,
      .variant = PROBABILITY},
     {.name = "pmml_describe",
