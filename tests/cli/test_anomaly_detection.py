@@ -96,6 +96,18 @@ def test_planted_faults_are_found_whole_and_alone(trotter, fault):
     assert exact >= 0.95 * len(series)
 
 
+@pytest.mark.parametrize("fault", ["spike", "last spike", "outage", "last outage"])
+def test_faults_in_four_weeks_of_days_are_noticed(trotter, fault):
+    rng = random.Random(fault)
+    kinds = itertools.product([(DAY, 7, 4)], ["gaussian", "poisson"], ["flat", "trend"])
+    drawn = [clean_series(rng, *kind) for kind in list(kinds) * 100]
+    planted = [plant(rng, fault, *one) for one in drawn]
+    found = flags_of(trotter, [(DAY, values) for values, _, _ in drawn])
+    noticed = sum(bool(places & flags) for places, flags in zip(planted, found, strict=True))
+    print(f"{fault}: {noticed} of {len(drawn)} have a flag")
+    assert noticed >= 0.85 * len(drawn)
+
+
 def flags_in(trotter, values, step=HOUR):
     return flagged(judge(trotter, as_csv(timed(values, step)))[0])
 

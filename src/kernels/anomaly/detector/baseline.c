@@ -51,11 +51,14 @@ tr_baseline tr_baseline_start(const tr_series *series, const tr_folding *folding
         .in_time = tr_arena_alloc(series->arena, series->count, sizeof(size_t)),
         .kept = tr_arena_alloc(series->arena, series->count, sizeof(size_t)),
     };
-    for (size_t i = 0; i < series->count; i++) {
-        baseline.aside[i] = isnan(series->value[i]);
-        baseline.in_time[i] = i;
-    }
+    for (size_t i = 0; i < series->count; i++) baseline.in_time[i] = i;
+    tr_baseline_set_aside(&baseline, (tr_run){0});
     return baseline;
+}
+
+void tr_baseline_set_aside(tr_baseline *baseline, tr_run rows) {
+    for (size_t i = 0; i < baseline->series->count; i++)
+        baseline->aside[i] = isnan(baseline->series->value[i]) || (i >= rows.first && i < rows.end);
 }
 
 /** The fit of one part, the level or the pattern, while the other is held. */

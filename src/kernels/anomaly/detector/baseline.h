@@ -42,6 +42,14 @@ typedef struct tr_baseline {
 /** One straight line and one pattern for the whole series, with only missing rows aside. */
 tr_baseline tr_baseline_start(const tr_series *series, const tr_folding *folding);
 
+/** The rows from `first` to before `end`. */
+typedef struct tr_run {
+    size_t first, end;
+} tr_run;
+
+/** Leaves these rows aside, and of the others only the missing ones. */
+void tr_baseline_set_aside(tr_baseline *baseline, tr_run rows);
+
 /** Fits from nothing, as is needed after any change but one to `aside`. */
 void tr_baseline_fit(tr_baseline *baseline);
 

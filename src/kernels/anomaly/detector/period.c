@@ -2,6 +2,7 @@
  * not seen better than the shorter ones do. */
 #include "kernels/anomaly/detector/period.h"
 
+#include "kernels/anomaly/detector/outage.h"
 #include "kernels/anomaly/vector.h"
 
 #include <math.h>
@@ -41,13 +42,14 @@ static void fit(search *s, const tr_folding *folding, double level_rows) {
     tr_baseline_fit(&s->baseline);
 }
 
-/** A row that the folding cannot predict keeps the miss that it has in `scratch` from the last. */
+/** A row that the folding cannot predict keeps the miss that it has in `scratch` from the last.
+ *  Rows that are aside do not count. */
 static double total_miss(search *s, const tr_folding *folding, double level_rows) {
     fit(s, folding, level_rows);
     double sum = 0, *misses = s->series->scratch;
     for (size_t i = 0; i < s->series->count; i++) {
         const double miss = tr_baseline_miss(&s->baseline, i);
-        if (!isnan(miss)) misses[i] = fabs(miss);
+        if (!isnan(miss) && !s->baseline.aside[i]) misses[i] = fabs(miss);
         sum += misses[i];
     }
     return sum;
@@ -58,6 +60,7 @@ static bool try_period(search *s, double period, bool likely) {
     if (period == s->best.period || !tr_fold(s->series, period, &folding)) return false;
     const double longer = fmax(period, s->best.period);
     clip(s, longer);
+    tr_baseline_set_aside(&s->baseline, tr_find_outage(s->series, &folding));
     memset(s->series->scratch, 0, s->series->count * sizeof(double));
     const double to_beat =
         likely ? likely_bar * total_miss(s, &s->best, 3 * longer)
@@ -72,6 +75,7 @@ static bool try_period(search *s, double period, bool likely) {
 static double *latest_steps(search *s, const tr_folding *unfolded, size_t count) {
     const tr_series *series = s->series;
     clip(s, 0);
+    tr_baseline_set_aside(&s->baseline, (tr_run){0});
     fit(s, unfolded, (double)count * 2 / 3);
     double *grid = TR_NEW_ARRAY(series->arena, double, count);
     for (size_t i = 0; i < series->count; i++) {

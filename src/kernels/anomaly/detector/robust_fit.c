@@ -3,6 +3,7 @@
  * aside before any fit is supple enough to follow it. */
 #include "kernels/anomaly/detector/robust_fit.h"
 
+#include "kernels/anomaly/detector/outage.h"
 #include "kernels/anomaly/detector/suspects.h"
 
 #include <math.h>
@@ -35,10 +36,8 @@ static void keep_closest(tr_baseline *b, double medians) {
     tr_baseline_refit(b);
 }
 
-/** Refits until the rows that are aside are those that are far. It starts from the median, since a
- *  far row inflates the deviation that should expose it. */
-static tr_noise settle(tr_baseline *b) {
-    keep_closest(b, 5);
+/** Refits until the rows that are aside are those that are far. */
+static tr_noise refine(tr_baseline *b) {
     for (int round = 0;; round++) {
         const tr_noise noise = tr_measure_noise(b);
         bool changed = false;
@@ -51,6 +50,12 @@ static tr_noise settle(tr_baseline *b) {
         if (!changed) return noise;
         tr_baseline_refit(b);
     }
+}
+
+/** It starts from the median, since a far row inflates the deviation that should expose it. */
+static tr_noise settle(tr_baseline *b) {
+    keep_closest(b, 5);
+    return refine(b);
 }
 
 /** Follows rows that are mostly aside, on the side of the first. Returns by how many those
@@ -139,10 +144,26 @@ static void try_without_end(tr_baseline *b, tr_noise *noise) {
     if (squared_miss(&other, NULL) < 0.3 * squared_miss(b, NULL)) *b = other, *noise = other_noise;
 }
 
+/** As settle(), but the outage stays aside until the noise of the other rows is known. */
+static tr_noise fit_around(tr_baseline *b, tr_run outage) {
+    tr_baseline_set_aside(b, outage);
+    tr_baseline_fit(b);
+    keep_closest(b, 5);
+    for (size_t i = outage.first; i < outage.end; i++) b->aside[i] = true;
+    tr_baseline_refit(b);
+    return refine(b);
+}
+
+static tr_noise fit_without_suspects(tr_baseline *b) {
+    tr_set_suspects_aside(b);
+    tr_noise noise = fit_stiffly(b);
+    try_without_end(b, &noise);
+    return noise;
+}
+
 tr_noise tr_fit_robustly(tr_baseline *baseline, size_t lasting_rows) {
-    tr_set_suspects_aside(baseline);
-    tr_noise noise = fit_stiffly(baseline);
-    try_without_end(baseline, &noise);
+    const tr_run outage = tr_find_outage(baseline->series, baseline->folding);
+    tr_noise noise = outage.end ? fit_around(baseline, outage) : fit_without_suspects(baseline);
     accept_lasting_shifts(baseline, &noise, lasting_rows);
     loosen(baseline, &noise);
     accept_lasting_shifts(baseline, &noise, lasting_rows);
