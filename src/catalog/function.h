@@ -52,6 +52,8 @@ typedef struct tr_call {
     void *state;      /**< The thread's own, such as a cache: starts NULL and goes to `close`. */
     tr_random random; /**< For a `random` function: seeded from the call site and the row. */
     tr_error *err;    /**< The host adds the function's name and its place in the script. */
+    size_t threads;   /**< How many it may use; 0 for every core. */
+    struct tr_spill *spill; /**< NULL if the host has none. */
     uint64_t warning_count;
     tr_error first_warning;
 } tr_call;

@@ -8,7 +8,7 @@ static tr_status open_port(tr_executor *executor, const tr_site *site) {
     tr_arena *arena = executor->arena;
     tr_error *err = &executor->failure.error;
     if (site->kind == TR_SITE_SORTED_SCAN) TR_TRY(open_ports(executor, site->query));
-    tr_port *port = TR_NEW(arena, tr_port, site, .database = executor->database);
+    tr_port *port = TR_NEW(arena, tr_port, site, executor->database, .spill = &executor->spill);
     TR_PUSH(arena, &executor->ports, port);
     switch (site->kind) {
     case TR_SITE_CALL: return tr_register_call(port, arena, err);
@@ -17,7 +17,8 @@ static tr_status open_port(tr_executor *executor, const tr_site *site) {
     case TR_SITE_WRITE: return tr_register_write(port, arena, err);
     case TR_SITE_SORTED_SCAN: break;
     }
-    return tr_register_sorted_scan(port, arena, &executor->failure);
+    return site->query->packed ? tr_register_packed_scan(port, arena, &executor->failure)
+                               : tr_register_sorted_scan(port, arena, &executor->failure);
 }
 
 static tr_status open_ports(tr_executor *executor, const tr_query *query) {
@@ -40,11 +41,7 @@ static void note_warning(tr_executor *executor, tr_warning added) {
 /* Under a LIMIT a sorted scan's query may still be at work, and has to stop first. */
 static tr_status finish_ports(tr_executor *executor) {
     tr_cursor_close(&executor->cursor);
-    for (size_t i = executor->ports.count; i-- > 0;) {
-        tr_port *port = executor->ports.items[i];
-        tr_sorted_stream_close(port->sorted);
-        port->sorted = NULL;
-    }
+    for (size_t i = executor->ports.count; i-- > 0;) tr_port_close_stream(executor->ports.items[i]);
     TR_EACH (port, executor->ports) TR_TRY(tr_port_finish(*port, &executor->failure));
     return TR_OK;
 }
@@ -69,6 +66,7 @@ static void end_query(tr_executor *executor, bool keep_warnings) {
     executor->writer = NULL;
     tr_arena_release(&executor->scratch);
     close_ports(executor, keep_warnings);
+    tr_spill_close(&executor->spill);
 }
 
 void tr_executor_release(tr_executor *executor) { end_query(executor, false); }
@@ -168,6 +166,8 @@ tr_status tr_execute(tr_executor *executor, tr_query *query, tr_row_taker taker)
     executor->bag_maker = query->bag_maker;
     TR_TRY(tr_database_prepare(executor->database, &executor->failure.error));
     TR_TRY(tr_database_keep_order(executor->database, relies_on_order(query), &executor->failure));
+    TR_TRY(tr_spill_open(&executor->spill, executor->database->scratch.folder,
+                         tr_database_own_memory(executor->database) / 2, &executor->failure.error));
     tr_status status = run_query(executor, query, taker);
     if (status == TR_OK) status = finish_ports(executor);
     end_query(executor, true);

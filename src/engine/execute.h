@@ -28,6 +28,7 @@ typedef struct tr_executor {
 
     /* What the running query holds. */
     TR_LIST(tr_port *) ports;
+    tr_spill spill;
     tr_cursor cursor;
     duckdb_data_chunk chunk;
     tr_writer *writer;

@@ -18,6 +18,11 @@ static inline bool tr_is_fixed_width(tr_kind kind) {
     return (kind >= TR_BOOLEAN && kind <= TR_DOUBLE) || kind == TR_DATETIME;
 }
 
+/** The bytes of such a number. */
+static inline size_t tr_fixed_width(tr_kind kind) {
+    return kind == TR_BOOLEAN ? 1 : kind == TR_INT || kind == TR_FLOAT ? 4 : 8;
+}
+
 static inline bool tr_is_valid(const uint64_t *valid, size_t row) {
     return !valid || (valid[row / 64] >> row % 64 & 1);
 }

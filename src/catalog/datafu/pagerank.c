@@ -76,10 +76,9 @@ static tr_status bind_shape(tr_binding *binding, bool biased, tr_error *err) {
 }
 
 static tr_status bind(tr_binding *binding, tr_error *err) {
-    settings *chosen = binding->settings = TR_NEW(
-        binding->arena, settings, .most_nodes_and_edges = INT64_MAX,
-        .options = {
-            .alpha = 0.85, .tolerance = 1e-16, .most_steps = 150, .threads = tr_core_count()});
+    settings *chosen = binding->settings =
+        TR_NEW(binding->arena, settings, .most_nodes_and_edges = INT64_MAX,
+               .options = {.alpha = 0.85, .tolerance = 1e-16, .most_steps = 150});
     for (size_t at = 0; at < binding->option_count; at += 2)
         TR_TRY(read_option(binding, at, chosen, err));
     if (chosen->options.alpha < 0 || chosen->options.alpha > 1)
@@ -184,6 +183,7 @@ static tr_status finish(tr_call *call, void *state, tr_value *out) {
     *out = tr_null();
     if (count + edges->count > (uint64_t)chosen->most_nodes_and_edges) return TR_OK;
     tr_pagerank_options options = chosen->options;
+    options.threads = call->threads ? call->threads : tr_core_count();
     if (chosen->biased) options.biases = biases_of(call->arena, all);
     double *ranks = tr_arena_alloc(call->arena, count, sizeof *ranks);
     tr_graph plain = {count, edges->count, edges->sources, edges->targets, edges->weights};

@@ -1,9 +1,8 @@
 #include "base/decimal.h"
 #include "catalog/datafu/numbers.h"
 #include "catalog/datafu/saving.h"
+#include "kernels/stats/spilling.h"
 #include "value/text_form.h"
-
-#include <trotter/quantiles.h>
 
 enum { MOST_QUANTILES = 10001, SKETCH_SEED = 1 };
 
@@ -88,28 +87,31 @@ static tr_status take_exact(void *set, const double *numbers, size_t count, tr_e
     return tr_quantiles_add(set, numbers, count, err);
 }
 
-static tr_status add_exact(tr_call *call, void *set, const tr_value *values, size_t count) {
-    return tr_feed_numbers(call, values, count, take_exact, set);
+static tr_status add_exact(tr_call *call, void *state, const tr_value *values, size_t count) {
+    tr_spilling_set *set = state;
+    TR_TRY(tr_feed_numbers(call, values, count, take_exact, &set->held));
+    return tr_spilling_relieve(set, call->spill, call->err);
 }
 
 static tr_status merge_exact(tr_call *call, void *set, void *other) {
-    return tr_quantiles_merge(set, other, call->err);
+    return tr_spilling_merge(set, other, call->spill, call->err);
 }
 
 static tr_status finish_exact(tr_call *call, void *state, tr_value *out) {
     const wanted *all = call->binding->settings;
-    tr_quantiles *set = state;
+    tr_spilling_set *set = state;
     *out = tr_null();
-    if (!set->count) return TR_OK;
+    if (!set->held.count && !set->spilled) return TR_OK;
     double *numbers = tr_arena_alloc(call->arena, all->count, sizeof *numbers);
-    TR_TRY(tr_quantiles_get(set, all->rule, all->fractions, all->count, numbers, call->err));
+    TR_TRY(tr_spilling_get(set, call->spill, all->rule, all->fractions, all->count, numbers,
+                           call->err));
     *out = tuple_of(call->arena, numbers, all->count);
     return TR_OK;
 }
 
-static void release_exact(void *set) { tr_quantiles_release(set); }
+static void release_exact(void *set) { tr_quantiles_release(&((tr_spilling_set *)set)->held); }
 
-static const tr_aggregate exact = {sizeof(tr_quantiles), add_exact, merge_exact, finish_exact,
+static const tr_aggregate exact = {sizeof(tr_spilling_set), add_exact, merge_exact, finish_exact,
                                    release_exact};
 
 static tr_sketch *started(const tr_call *call, tr_sketch *sketch) {

@@ -8,18 +8,24 @@ static const tr_binding *binding_of(const tr_site *site) {
     return call ? call->binding : NULL;
 }
 
-static tr_worker *own_worker(tr_port *port) {
-    pthread_t self = pthread_self();
-    for (tr_worker *worker = port->workers; worker; worker = worker->next)
-        if (pthread_equal(worker->thread, self)) return worker;
-    tr_worker *worker = tr_alloc_zeroed(1, sizeof *worker);
-    if (!worker) return NULL;
-    worker->port = port;
-    worker->thread = self;
-    worker->call = (tr_call){binding_of(port->site), &worker->row_arena, .err = &worker->error};
-    worker->next = port->workers;
+static tr_worker *add_worker(tr_port *port, bool of_task) {
+    tr_worker *worker = tr_alloc(1, sizeof *worker);
+    if (!worker) {
+        tr_error err;
+        tr_database_record(port->database, tr_no_memory(&err), port->site->span, &err);
+        return NULL;
+    }
+    *worker = (tr_worker){port->workers, port, pthread_self(), .of_task = of_task};
+    worker->call = (tr_call){binding_of(port->site), &worker->row_arena, .err = &worker->error,
+                             .threads = tr_database_threads(port->database), .spill = port->spill};
     while (!atomic_compare_exchange_weak(&port->workers, &worker->next, worker)) continue;
     return worker;
+}
+
+static tr_worker *own_worker(tr_port *port) {
+    for (tr_worker *worker = port->workers; worker; worker = worker->next)
+        if (!worker->of_task && pthread_equal(worker->thread, pthread_self())) return worker;
+    return add_worker(port, false);
 }
 
 typedef struct job {
@@ -47,15 +53,32 @@ static tr_status run(tr_worker *worker, tr_port_task *task, void *context) {
                           &worker->error);
 }
 
+bool tr_worker_run(tr_worker *worker, tr_port_task *task, void *context) {
+    tr_status status = run(worker, task, context);
+    if (status == TR_OK) return true;
+    const tr_binding *binding = worker->call.binding;
+    if (binding && binding->function->names[0])
+        tr_error_prefix(&worker->error, "%s: ", binding->name);
+    tr_database_record(worker->port->database, status, worker->port->site->span, &worker->error);
+    return false;
+}
+
 bool tr_port_run(tr_port *port, tr_port_task *task, void *context) {
     tr_worker *worker = own_worker(port);
-    tr_error no_worker, *err = worker ? &worker->error : &no_worker;
-    tr_status status = worker ? run(worker, task, context) : tr_no_memory(err);
-    if (status == TR_OK) return true;
-    const tr_binding *binding = binding_of(port->site);
-    if (binding && binding->function->names[0]) tr_error_prefix(err, "%s: ", binding->name);
-    tr_database_record(port->database, status, port->site->span, err);
-    return false;
+    return worker && tr_worker_run(worker, task, context);
+}
+
+void tr_port_sink(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output,
+                  tr_port_task *task) {
+    memset(duckdb_vector_get_data(output), 0, duckdb_data_chunk_get_size(input) * sizeof(int32_t));
+    if (!tr_port_run(duckdb_scalar_function_get_extra_info(info), task, input))
+        duckdb_scalar_function_set_error(info, TR_RECORDED_FAILURE);
+}
+
+void tr_number_rows(tr_worker *worker, uint64_t *positions, size_t count) {
+    uint64_t first = worker->position;
+    for (size_t row = 0; row < count; row++) positions[row] = first + row;
+    worker->position += count;
 }
 
 tr_vector *tr_port_arguments(tr_worker *worker, duckdb_data_chunk chunk) {
@@ -94,9 +117,13 @@ tr_status tr_port_finish(tr_port *port, tr_failure *failure) {
     return TR_OK;
 }
 
+void tr_port_close_stream(tr_port *port) {
+    if (port->close_stream) port->close_stream(port);
+    port->close_stream = NULL;
+}
+
 uint64_t tr_port_close(tr_port *port, tr_error *warning) {
-    tr_sorted_stream_close(port->sorted);
-    port->sorted = NULL;
+    tr_port_close_stream(port);
     uint64_t warnings = 0;
     for (tr_worker *worker = atomic_exchange(&port->workers, NULL), *next; worker; worker = next) {
         next = worker->next;
@@ -131,13 +158,18 @@ tr_status tr_register_scalar_function(tr_port *port, tr_arena *arena, const tr_t
     duckdb_scalar_function_set_return_type(function, type);
     duckdb_destroy_logical_type(&type);
     duckdb_scalar_function_set_special_handling(function); /* it sees nulls */
-    if (port->site->kind == TR_SITE_WRITE || port->site->call->binding->function->impure)
+    if (port->site->kind != TR_SITE_CALL || port->site->call->binding->function->impure)
         duckdb_scalar_function_set_volatile(function);
     duckdb_scalar_function_set_extra_info(function, port, NULL);
     duckdb_scalar_function_set_function(function, body);
     duckdb_state state = duckdb_register_scalar_function(port->database->main.handle, function);
     duckdb_destroy_scalar_function(&function);
     return tr_registration_status(port, state, err);
+}
+
+tr_status tr_register_sink(tr_port *port, tr_arena *arena, duckdb_scalar_function_t body,
+                           tr_error *err) {
+    return tr_register_scalar_function(port, arena, tr_type_of(TR_INT), body, err);
 }
 
 static tr_status add_result_columns(tr_worker *worker, void *info) {
@@ -149,8 +181,8 @@ static tr_status add_result_columns(tr_worker *worker, void *info) {
         duckdb_bind_add_result_column(info, name, type);
         duckdb_destroy_logical_type(&type);
     }
-    if (site->kind == TR_SITE_SCAN)
-        duckdb_bind_set_cardinality(info, tr_input_estimate_rows(site->step->origin->input), false);
+    if (worker->port->expected_rows)
+        duckdb_bind_set_cardinality(info, worker->port->expected_rows, false);
     return TR_OK;
 }
 
@@ -167,12 +199,21 @@ static void init_table(duckdb_init_info info) {
     duckdb_init_set_max_threads(info, step->serial ? 1 : threads);
 }
 
-tr_status tr_register_table_function(tr_port *port, duckdb_table_function_t body, tr_error *err) {
+static void init_task(duckdb_init_info info) {
+    tr_worker *worker = add_worker(duckdb_init_get_extra_info(info), true);
+    if (worker) duckdb_init_set_init_data(info, worker, NULL);
+    else duckdb_init_set_error(info, TR_RECORDED_FAILURE);
+}
+
+tr_status tr_register_table_function(tr_port *port, uint64_t expected_rows,
+                                     duckdb_table_function_t body, tr_error *err) {
+    port->expected_rows = expected_rows;
     duckdb_table_function function = duckdb_create_table_function();
     duckdb_table_function_set_name(function, port->site->name);
     duckdb_table_function_set_extra_info(function, port, NULL);
     duckdb_table_function_set_bind(function, bind_table);
     duckdb_table_function_set_init(function, init_table);
+    duckdb_table_function_set_local_init(function, init_task);
     duckdb_table_function_set_function(function, body);
     duckdb_state state = duckdb_register_table_function(port->database->main.handle, function);
     duckdb_destroy_table_function(&function);

@@ -1,4 +1,4 @@
-/* LOAD as a table function. Each thread takes the next split and reads it to its end. */
+/* LOAD as a table function. Each task takes the next split and reads it to its end. */
 #include "engine/bridge/port.h"
 
 static tr_status read_rows(tr_worker *worker, const tr_column *columns, size_t capacity,
@@ -35,14 +35,13 @@ static tr_status read_chunk(tr_worker *worker, void *output) {
     }
     TR_TRY(read_rows(worker, columns, capacity, &rows));
     for (size_t i = 0; i < count; i++) tr_vector_deliver(arena, &columns[i], &vectors[i], rows);
-    for (size_t row = 0; positions && row < rows; row++) positions[row] = worker->position + row;
-    worker->position += rows;
+    if (positions) tr_number_rows(worker, positions, rows);
     duckdb_data_chunk_set_size(output, rows);
     return TR_OK;
 }
 
 static void scan(duckdb_function_info info, duckdb_data_chunk output) {
-    if (!tr_port_run(duckdb_function_get_extra_info(info), read_chunk, output))
+    if (!tr_worker_run(duckdb_function_get_local_init_data(info), read_chunk, output))
         duckdb_function_set_error(info, TR_RECORDED_FAILURE);
 }
 
@@ -53,5 +52,6 @@ tr_status tr_register_scan(tr_port *port, tr_arena *arena, tr_error *err) {
             TR_PUSH(arena, &requests, (tr_request){(*column)->field, (*column)->variable.type});
     port->requests = requests.items;
     port->request_count = requests.count;
-    return tr_register_table_function(port, scan, err);
+    return tr_register_table_function(port, tr_input_estimate_rows(port->site->step->origin->input),
+                                      scan, err);
 }

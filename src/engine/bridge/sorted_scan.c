@@ -3,7 +3,7 @@
 #include "engine/bridge/port.h"
 #include "value/key.h"
 
-struct tr_sorted_stream {
+typedef struct sorted_stream {
     pthread_mutex_t lock; /* threads take turns here, and go on side by side with their rows */
     tr_cursor cursor;
     void *state;
@@ -11,7 +11,7 @@ struct tr_sorted_stream {
     bool ended;
     tr_arena key_arena;
     tr_buffer last_key;
-};
+} sorted_stream;
 
 static inline bool differ(tr_value a, tr_value b) {
     if (a.kind == b.kind && tr_is_integer(a.kind)) return a.integer != b.integer;
@@ -19,7 +19,7 @@ static inline bool differ(tr_value a, tr_value b) {
 }
 
 typedef struct key_change {
-    struct tr_sorted_stream *stream;
+    sorted_stream *stream;
     tr_text first, last;
     bool *starts;
 } key_change;
@@ -50,7 +50,7 @@ static tr_status find_starts(tr_worker *worker, duckdb_data_chunk chunk, size_t 
         tr_value_key(&first, values[0]);
         tr_value_key(&last, values[rows - 1]);
     }
-    struct tr_sorted_stream *stream = worker->port->sorted;
+    sorted_stream *stream = worker->port->stream;
     key_change change = {stream, tr_buffer_text(&first), tr_buffer_text(&last), starts};
     return tr_arena_guard(&stream->key_arena, remember_key, &change, &worker->error);
 }
@@ -63,7 +63,7 @@ typedef struct turn {
 
 static tr_status take_turn(tr_worker *worker, void *context) {
     turn *self = context;
-    struct tr_sorted_stream *stream = worker->port->sorted;
+    sorted_stream *stream = worker->port->stream;
     tr_failure failure = {worker->port->site->span, {{0}, {0}}};
     tr_status status =
         stream->ended ? TR_OK : tr_cursor_fetch(&stream->cursor, &self->input, &failure);
@@ -110,31 +110,32 @@ static void hand_on(const tr_site *site, const turn *self) {
 }
 
 static void scan(duckdb_function_info info, duckdb_data_chunk output) {
-    tr_port *port = duckdb_function_get_extra_info(info);
+    tr_worker *worker = duckdb_function_get_local_init_data(info);
+    sorted_stream *stream = worker->port->stream;
     turn self = {.output = output};
-    pthread_mutex_lock(&port->sorted->lock);
-    bool done = tr_port_run(port, take_turn, &self);
-    port->sorted->ended |= !done;
-    pthread_mutex_unlock(&port->sorted->lock);
+    pthread_mutex_lock(&stream->lock);
+    bool done = tr_worker_run(worker, take_turn, &self);
+    stream->ended |= !done;
+    pthread_mutex_unlock(&stream->lock);
     if (!done) duckdb_function_set_error(info, TR_RECORDED_FAILURE);
-    else if (self.input) hand_on(port->site, &self);
+    else if (self.input) hand_on(worker->port->site, &self);
     duckdb_destroy_data_chunk(&self.input);
+}
+
+static void close_stream(tr_port *port) {
+    sorted_stream *stream = port->stream;
+    tr_cursor_close(&stream->cursor);
+    tr_arena_release(&stream->key_arena);
 }
 
 tr_status tr_register_sorted_scan(tr_port *port, tr_arena *arena, tr_failure *failure) {
     const tr_scan *function = port->site->step->expr->binding->function->scan;
-    struct tr_sorted_stream *stream =
-        TR_NEW(arena, struct tr_sorted_stream, PTHREAD_MUTEX_INITIALIZER,
-               .state = tr_arena_alloc_zeroed(arena, 1, function->state_size));
+    sorted_stream *stream = TR_NEW(arena, sorted_stream, PTHREAD_MUTEX_INITIALIZER,
+                                   .state = tr_arena_alloc_zeroed(arena, 1, function->state_size));
     stream->last_key.arena = &stream->key_arena;
-    port->sorted = stream;
-    TR_TRY(tr_register_table_function(port, scan, &failure->error));
+    port->stream = stream;
+    port->close_stream = close_stream;
+    TR_TRY(tr_register_table_function(port, 0, scan, &failure->error));
     /* Started now, the sort has every thread; started from the scan, it would have one. */
     return tr_cursor_open(&stream->cursor, port->database, port->site->query->sql, failure);
-}
-
-void tr_sorted_stream_close(struct tr_sorted_stream *stream) {
-    if (!stream) return;
-    tr_cursor_close(&stream->cursor);
-    tr_arena_release(&stream->key_arena);
 }

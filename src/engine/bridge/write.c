@@ -49,14 +49,12 @@ static tr_status write_chunk(tr_worker *worker, void *input) {
 }
 
 static void write_rows(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {
-    memset(duckdb_vector_get_data(output), 0, duckdb_data_chunk_get_size(input) * sizeof(int32_t));
-    if (!tr_port_run(duckdb_scalar_function_get_extra_info(info), write_chunk, input))
-        duckdb_scalar_function_set_error(info, TR_RECORDED_FAILURE);
+    tr_port_sink(info, input, output, write_chunk);
 }
 
 tr_status tr_register_write(tr_port *port, tr_arena *arena, tr_error *err) {
     port->started = TR_NEW_ARRAY(arena, atomic_bool, port->site->query->split_count);
-    return tr_register_scalar_function(port, arena, tr_type_of(TR_INT), write_rows, err);
+    return tr_register_sink(port, arena, write_rows, err);
 }
 
 tr_status tr_finish_write(tr_port *port, tr_error *err) {

@@ -118,6 +118,8 @@ struct tr_query {
     const tr_expr *condition; /**< Which rows it writes; NULL for all. */
     tr_query *companion;      /**< Another STORE that this one's SQL writes; it has no step. */
 
+    bool packed; /**< SORTED: it has only numbers, and gives them unsorted to a sorter in C. */
+
     /* SCALAR, once it has run. */
     tr_value *values;
     size_t row_count;
@@ -186,6 +188,9 @@ bool tr_step_within(const tr_step *step, const tr_step *ancestor);
 /** Whether the expression has a variable that passes the test; lambdas' own parameters aside. */
 bool tr_expr_reads(const tr_expr *expr, bool (*test)(const tr_variable *, const void *),
                    const void *context);
+
+/** Where the same node or variable first stands in the list; its count if nowhere. */
+size_t tr_find_value(tr_exprs values, const tr_expr *value);
 
 /** Without a cast that only forgets the static type. C functions take the same value either way. */
 const tr_expr *tr_unboxed(const tr_expr *expr);

@@ -27,6 +27,15 @@ const tr_expr *tr_long_constant(tr_program *program, int64_t number) {
     return tr_expr_constant(program->arena, tr_long(number), tr_type_of(TR_LONG));
 }
 
+size_t tr_find_value(tr_exprs values, const tr_expr *value) {
+    for (size_t i = 0; i < values.count; i++) {
+        const tr_expr *each = values.items[i];
+        bool variables = each->kind == TR_EXPR_VARIABLE && value->kind == TR_EXPR_VARIABLE;
+        if (variables ? each->variable == value->variable : each == value) return i;
+    }
+    return values.count;
+}
+
 static bool only_forgets(const tr_type *from, const tr_type *to) {
     return to->kind == TR_ANY || (tr_is_open_tuple(to) && from->kind == TR_TUPLE);
 }

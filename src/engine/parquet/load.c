@@ -180,9 +180,7 @@ static tr_status start(tr_reading *reading, tr_error *err) {
 static void stop(void *state) { tr_parquet_close(&((piece_reader *)state)->query); }
 
 static void copy_numbers(const tr_vector *vector, const tr_column *column, size_t rows) {
-    tr_kind kind = column->type->kind;
-    size_t width = kind == TR_BOOLEAN ? 1 : kind == TR_INT || kind == TR_FLOAT ? 4 : 8;
-    memcpy(column->values, vector->data, rows * width);
+    memcpy(column->values, vector->data, rows * tr_fixed_width(column->type->kind));
     for (size_t row = 0; vector->valid && row < rows; row++)
         if (!tr_is_valid(vector->valid, row)) tr_set_invalid(column->valid, row);
 }

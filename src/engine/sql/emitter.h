@@ -36,6 +36,7 @@ void tr_emit_order(tr_select *select, tr_order order);
 const char *tr_emit_step(tr_program *program, tr_query *query, tr_buffer *with, const tr_step *step,
                          tr_slots columns);
 
-void tr_emit_query(tr_program *program, tr_query *query);
+/** Writes the query that a SORTED_SCAN's site reads. */
+void tr_emit_sorted_query(tr_program *program, tr_site *site);
 
 #endif

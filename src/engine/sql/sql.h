@@ -19,7 +19,8 @@ typedef struct tr_site {
     const char *name;
     tr_span span;
     const tr_expr *call; /**< CALL, AGGREGATE */
-    tr_exprs args;       /**< Those that the SQL passes: a CALL's constants are left out. */
+    tr_exprs args;       /**< Those that the SQL passes: a CALL's constants are left out. A packed
+                          *   SORTED_SCAN has its sort keys, and then its query's other outputs. */
     const tr_step *step; /**< SCAN, SORTED_SCAN */
     tr_slots columns;    /**< What they give. */
     /** WRITE: its own. SORTED_SCAN: the one that it reads, whose outputs are the call's argument,

@@ -150,14 +150,15 @@ static void emit_table(step_writer *writer) {
     tr_buffer_printf(&writer->select.sql, " FROM t%zu", table->number);
 }
 
-static void emit_reader(step_writer *writer, const char *label, tr_site site) {
+static tr_site *emit_reader(step_writer *writer, const char *label, tr_site site) {
     site.step = writer->step;
     site.columns = writer->columns;
     if (site.columns.count == 0)
         TR_PUSH(writer->select.program->arena, &site.columns, site.step->counter);
     writer->select.query->in_order |= writer->step->serial;
-    tr_buffer_printf(&writer->select.sql, "FROM %s()",
-                     tr_add_site(&writer->select, label, site)->name);
+    tr_site *added = tr_add_site(&writer->select, label, site);
+    tr_buffer_printf(&writer->select.sql, "FROM %s()", added->name);
+    return added;
 }
 
 static void emit_scan(step_writer *writer) {
@@ -194,9 +195,8 @@ static void emit_sorted_scan(step_writer *writer) {
     }
     if (ties_differ)
         TR_EACH (key, step->tie_break) TR_PUSH(program->arena, &sorted->order, *key);
-    tr_emit_query(program, sorted);
-    emit_reader(writer, step->expr->binding->name,
-                (tr_site){TR_SITE_SORTED_SCAN, .span = step->expr->span, .query = sorted});
+    const tr_site model = {TR_SITE_SORTED_SCAN, .span = step->expr->span, .query = sorted};
+    tr_emit_sorted_query(program, emit_reader(writer, step->expr->binding->name, model));
 }
 
 const char *tr_emit_step(tr_program *program, tr_query *query, tr_buffer *with, const tr_step *step,

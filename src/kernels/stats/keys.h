@@ -24,6 +24,11 @@ static inline double tr_key_value(uint64_t key) {
     return value;
 }
 
+static inline double tr_key_midpoint(uint64_t low_key, uint64_t high_key) {
+    double low = tr_key_value(low_key), high = tr_key_value(high_key), sum = low + high;
+    return isinf(sum) ? low / 2 + high / 2 : sum / 2;
+}
+
 /** `scratch` has room for `count` keys. */
 void tr_sort_keys(uint64_t *keys, size_t count, uint64_t *scratch);
 

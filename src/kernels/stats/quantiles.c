@@ -1,5 +1,7 @@
 /* A set grows in three stages: a few keys in the struct itself; one array, the tail; and then full
  * chunks beside the tail, with a tally that absorbs repeats. Chunks are never copied. */
+#include "kernels/stats/quantiles.h"
+
 #include "base/error.h"
 #include "base/memory.h"
 #include "kernels/stats/keys.h"
@@ -9,8 +11,7 @@
 enum {
     FEW = sizeof((tr_quantiles *)0)->few / sizeof(uint64_t),
     FIRST_TAIL = 16,
-    CHUNK_BITS = 10,
-    CHUNK = 1 << CHUNK_BITS,
+    CHUNK = TR_QUANTILES_CHUNK,
     LARGEST_SLAB = 2048, /* in chunks */
     FIRST_TALLY = 64,
     TRIAL_TALLY = 4096,
@@ -210,7 +211,7 @@ tr_status tr_quantiles_get(tr_quantiles *set, tr_quantile_rule rule, const tr_fr
     if (!counted) return tr_no_memory(err);
     store->chunks[store->chunk_count] = set->tail;
     tr_population all = {.chunks = store->chunks,
-                         .chunk_bits = CHUNK_BITS,
+                         .chunk_bits = (unsigned)__builtin_ctz(CHUNK),
                          .loose = store->chunk_count * CHUNK + set->tail_size,
                          .distinct = counted,
                          .totals = counted + store->tally.distinct,
@@ -220,21 +221,39 @@ tr_status tr_quantiles_get(tr_quantiles *set, tr_quantile_rule rule, const tr_fr
     return status;
 }
 
-static double *copy_keys(const uint64_t *keys, size_t count, double *out) {
-    for (size_t i = 0; i < count; i++) out[i] = tr_key_value(keys[i]);
-    return out + count;
+static tr_status visit_tally(const tr_tally *tally, tr_key_taker *take, void *context,
+                             tr_error *err) {
+    uint64_t keys[CHUNK];
+    size_t count = 0;
+    for (size_t i = 0; i < tally->slot_count; i++)
+        for (uint64_t times = tally->slots[i].count; times; times--) {
+            keys[count++] = tally->slots[i].key;
+            if (count < CHUNK) continue;
+            TR_TRY(take(context, keys, count, err));
+            count = 0;
+        }
+    return count ? take(context, keys, count, err) : TR_OK;
+}
+
+tr_status tr_quantiles_visit(const tr_quantiles *set, tr_key_taker *take, void *context,
+                             tr_error *err) {
+    if (set->count <= FEW) return set->count ? take(context, set->few, set->count, err) : TR_OK;
+    if (set->tail_size) TR_TRY(take(context, set->tail, set->tail_size, err));
+    if (!set->bulk) return TR_OK;
+    for (size_t i = 0; i < set->bulk->chunk_count; i++)
+        TR_TRY(take(context, set->bulk->chunks[i], CHUNK, err));
+    return visit_tally(&set->bulk->tally, take, context, err);
+}
+
+static tr_status copy_keys(void *context, const uint64_t *keys, size_t count, tr_error *err) {
+    (void)err;
+    double **next = context;
+    for (size_t i = 0; i < count; i++) *(*next)++ = tr_key_value(keys[i]);
+    return TR_OK;
 }
 
 void tr_quantiles_copy(const tr_quantiles *set, double *out) {
-    bool few = set->count <= FEW;
-    out = copy_keys(few ? set->few : set->tail, few ? set->count : set->tail_size, out);
-    if (few || !set->bulk) return;
-    for (size_t i = 0; i < set->bulk->chunk_count; i++)
-        out = copy_keys(set->bulk->chunks[i], CHUNK, out);
-    const tr_tally *tally = &set->bulk->tally;
-    for (size_t i = 0; i < tally->slot_count; i++)
-        for (uint64_t times = tally->slots[i].count; times; times--)
-            *out++ = tr_key_value(tally->slots[i].key);
+    tr_quantiles_visit(set, copy_keys, (void *)&out, NULL);
 }
 
 static void free_bulk(bulk *store) {

@@ -120,21 +120,15 @@ static void select_in(const tr_population *all, range rest) {
     answer(all, rest);
 }
 
-static double midpoint(double low, double high) {
-    double sum = low + high;
-    return isinf(sum) ? low / 2 + high / 2 : sum / 2;
-}
-
-/* Each fraction asks for two ranks, which are mostly the same. */
 static void select_pairs(const tr_population *all, tr_quantile_rule rule,
                          const tr_fraction *fractions, size_t count, request *requests,
                          uint64_t *keys) {
     uint64_t total = all->loose + counted_below(all, UINT64_MAX);
     for (size_t i = 0; i < count; i++) {
-        uint64_t low = tr_nearest_rank(fractions[i], total);
-        uint64_t high = rule == TR_QUANTILE_NEAREST ? low : tr_fraction_floor(fractions[i], total);
-        requests[2 * i] = (request){low, &keys[2 * i]};
-        requests[2 * i + 1] = (request){high < total ? high : low, &keys[2 * i + 1]};
+        uint64_t ranks[2];
+        tr_quantile_ranks(rule, fractions[i], total, ranks);
+        requests[2 * i] = (request){ranks[0], &keys[2 * i]};
+        requests[2 * i + 1] = (request){ranks[1], &keys[2 * i + 1]};
     }
     select_in(all, (range){0, all->loose, requests, 2 * count});
 }
@@ -150,8 +144,7 @@ tr_status tr_select_quantiles(const tr_population *population, tr_quantile_rule 
     tr_status status = requests && keys ? TR_OK : tr_no_memory(err);
     if (status == TR_OK) {
         select_pairs(population, rule, fractions, count, requests, keys);
-        for (size_t i = 0; i < count; i++)
-            out[i] = midpoint(tr_key_value(keys[2 * i]), tr_key_value(keys[2 * i + 1]));
+        for (size_t i = 0; i < count; i++) out[i] = tr_key_midpoint(keys[2 * i], keys[2 * i + 1]);
     }
     if (!few) {
         tr_free(requests);

@@ -106,7 +106,7 @@ fill_converted(const tr_batch *rows, const tr_column *column, tr_tally *tally, t
     void *values = column->values;
     size_t count = rows->index->rows, nulls = 0;
     for (size_t row = 0; row < count;) {
-        size_t run = 0, width = kind == TR_INT ? 4 : 8;
+        size_t run = 0, width = tr_fixed_width(kind);
         if (tr_is_integer(kind))
             run = tr_read_digit_run(cells + row, count - row, kind, (char *)values + row * width);
         row += run;

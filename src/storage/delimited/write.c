@@ -66,7 +66,7 @@ static inline __attribute__((always_inline)) char *print_number(char *out, tr_ki
 /* Inlined, so that each kind has a loop of its own. */
 static inline __attribute__((always_inline)) void
 print_all(tr_slot *slots, tr_column column, tr_kind kind, size_t first, size_t count) {
-    size_t width = kind == TR_INT || kind == TR_FLOAT ? 4 : 8;
+    size_t width = tr_fixed_width(kind);
     const char *values = (const char *)column.values + first * width;
     for (size_t i = 0; i < count;) {
         size_t run = kind == TR_FLOAT
