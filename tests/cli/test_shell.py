@@ -3,9 +3,6 @@
 import os
 import pty
 import select
-import termios
-import time
-from pathlib import Path
 
 import pytest
 
@@ -36,15 +33,7 @@ class Terminal:
         return before.decode().replace("\r", "")
 
     def wait_for_prompt(self, prompt):
-        shown = self.read_until("\n" + prompt)
-        while termios.tcgetattr(self.fd)[3] & termios.ICANON:
-            time.sleep(0.001)
-        return shown
-
-    def wait_until_idle(self):
-        """libedit notices Ctrl-C only while it waits for a key, not just after it echoes one."""
-        while Path(f"/proc/{self.pid}/stat").read_text().rpartition(") ")[2][0] != "S":
-            time.sleep(0.001)
+        return self.read_until("\n" + prompt)
 
     def send(self, keys):
         os.write(self.fd, keys.encode())
@@ -117,11 +106,9 @@ def test_parameters_and_macros_last(shell):
 
 def test_ctrl_c_drops_the_statement_being_typed(shell):
     shell.enter("plants = FILTER plants", ">> ")
-    shell.send("BY half")
-    shell.read_until("half")
-    shell.wait_until_idle()
-    shell.send("\x03")
-    shell.wait_for_prompt("grunt> ")
+    for keys in "BY half\x03", "\x03", "\x12pla\x03":
+        shell.send(keys)
+        shell.wait_for_prompt("grunt> ")
     assert len(shell.enter("dump plants")[1:]) == 3
     assert shell.leave("\x04") == 0
 

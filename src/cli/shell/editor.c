@@ -18,6 +18,7 @@ struct tr_editor {
     const tr_buffer *statement;
     tr_arena scratch;
     unsigned char reaction;
+    bool cancelled;
 };
 
 static tr_editor *editor_of(EditLine *line) {
@@ -77,6 +78,12 @@ static unsigned char on_tab(EditLine *line, int key) {
     return status == TR_OK ? editor->reaction : CC_ERROR;
 }
 
+static unsigned char on_ctrl_c(EditLine *line, int key) {
+    (void)key;
+    editor_of(line)->cancelled = true;
+    return CC_EOF;
+}
+
 static void set_up(tr_editor *editor) {
     HistEvent event;
     history(editor->history, &event, H_SETSIZE, HISTORY_LINES);
@@ -89,6 +96,10 @@ static void set_up(tr_editor *editor) {
     el_set(editor->line, EL_HIST, history, editor->history);
     el_set(editor->line, EL_ADDFN, "complete", "Complete a name or a path", on_tab);
     el_set(editor->line, EL_BIND, "^I", "complete", NULL);
+    /* Ctrl-C is a key here, since libedit would miss a signal that comes just before it reads. */
+    el_set(editor->line, EL_SETTY, "-d", "intr=", NULL);
+    el_set(editor->line, EL_ADDFN, "cancel", "Drop the statement", on_ctrl_c);
+    el_set(editor->line, EL_BIND, "^C", "cancel", NULL);
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
     el_source(editor->line, NULL);
@@ -124,9 +135,13 @@ static void remember(tr_editor *editor, tr_arena *arena, const char *line) {
 tr_status tr_editor_read(tr_editor *editor, tr_buffer *statement) {
     int count;
     editor->statement = statement;
+    editor->cancelled = false;
     fflush(stdout);
+    el_set(editor->line, EL_PREP_TERM, 1); /* so that it is a key as soon as the prompt shows */
     const char *line = el_gets(editor->line, &count);
-    if (!line) return tr_stop_signal() == SIGINT ? TR_INTERRUPTED : TR_EMPTY;
+    bool signalled = tr_stop_signal() == SIGINT;
+    if (signalled) tr_forget_stop_signal();
+    if (!line) return editor->cancelled || signalled ? TR_INTERRUPTED : TR_EMPTY;
     remember(editor, statement->arena, line);
     tr_buffer_puts(statement, line);
     return TR_OK;
