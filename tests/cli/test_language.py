@@ -137,6 +137,14 @@ def test_a_null_dimension_stays_apart_from_the_total(trotter):
     assert sorted(trotter.rows(LOAD + script)) == ["(,1)", "(,2)", "(7,1)"]
 
 
+def test_a_cube_of_rows_with_no_schema(trotter):
+    trotter.write("in", "a\tx\t1\nb\tx\t2\t9\n")
+    script = "c = CUBE (LOAD 'in') BY CUBE({}); DUMP c;"
+    assert trotter.rows(script.format("$1")) == ["(,{(),()})", "(x,{(x),(x)})"]
+    assert "((b,x),{(b,x)})" in trotter.rows(script.format("$0, $1"))
+    assert "count of dimensions is not known" in trotter.error(script.format("*"))
+
+
 def test_datetimes_group_by_their_instant(trotter):
     trotter.write("times.txt", "2020-01-01T01:00:00+01:00\n2020-01-01T00:00:00Z\n")
     script = """t = FOREACH (LOAD 'times.txt' AS (s:chararray)) GENERATE ToDate(s) AS at;

@@ -38,12 +38,14 @@ static bool check_dimensions(tr_checker *checker, const tr_ast_relation *ast, co
                   MOST_COMBINATIONS);
         return false;
     }
-    TR_EACH (dimension, cube->dimensions)
+    TR_EACH (dimension, cube->dimensions) {
         if (tr_is_unknown(dimension->expr->type)) return false;
-    if (!tr_is_open_tuple(frame->row->type)) return true;
-    tr_reject(checker, ast->inputs.items[0].span, "name its fields with AS",
-              "CUBE needs an input with a schema");
-    return false;
+        if (!dimension->spread) continue;
+        tr_reject(checker, ast->inputs.items[0].span, "name its fields with AS, or list positions",
+                  "this has no schema, so the count of dimensions is not known");
+        return false;
+    }
+    return true;
 }
 
 /* A constant bag with a tuple for each combination: a flag for each dimension, and a number. */
@@ -85,7 +87,8 @@ static bool is_dimension(const layout *cube, const tr_expr *field) {
     return false;
 }
 
-/* Rows of the dimensions, the input's other fields, and the combination's number. */
+/* Rows of the dimensions, the input's other fields, and the combination's number. As in Pig, an
+ * input with no schema has no other fields. */
 static const tr_relation *repeat_rows(tr_checker *checker, const tr_operand *operand,
                                       const layout *cube) {
     tr_arena *arena = checker->arena;
@@ -102,7 +105,7 @@ static const tr_relation *repeat_rows(tr_checker *checker, const tr_operand *ope
     }
     tr_add_fields(checker, operand->frame.row, NULL, &others);
     TR_EACH (other, others)
-        if (!is_dimension(cube, other->expr)) TR_PUSH(arena, &fields, *other);
+        if (!other->spread && !is_dimension(cube, other->expr)) TR_PUSH(arena, &fields, *other);
     TR_PUSH(arena, &fields,
             (tr_named){.expr = tr_expr_field(arena, flags, cube->dimensions.count)});
     return tr_foreach_relation(checker, operand, generators, tr_make_row(checker, fields));
