@@ -10,10 +10,11 @@ static bool alike(char a, char b) { return tolower((unsigned char)a) == tolower(
 
 /* Levenshtein's distance, where swapping two neighbours is also one edit. */
 static size_t edit_distance(tr_text a, tr_text b) {
-    size_t rows[3][LONGEST_NAME + 1] = {{0}};
+    unsigned char rows[3][LONGEST_NAME + 1] = {{0}};
     for (size_t j = 0; j <= b.size; j++) rows[0][j] = j;
     for (size_t i = 1; i <= a.size; i++) {
-        size_t *row = rows[i % 3], *above = rows[(i - 1) % 3], *two_above = rows[(i + 1) % 3];
+        unsigned char *row = rows[i % 3], *above = rows[(i - 1) % 3],
+                      *two_above = rows[(i + 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= b.size; j++) {
             size_t replaced = above[j - 1] + !alike(a.data[i - 1], b.data[j - 1]);
@@ -29,8 +30,10 @@ static size_t edit_distance(tr_text a, tr_text b) {
 void tr_near_miss_offer(tr_near_miss *search, const char *candidate) {
     tr_text wanted = tr_text_of(search->wanted), offered = tr_text_of(candidate);
     if (wanted.size > LONGEST_NAME || offered.size > LONGEST_NAME) return;
+    size_t most = least((wanted.size + 1) / 3, 3);
+    if (wanted.size > offered.size + most || offered.size > wanted.size + most) return;
     size_t distance = edit_distance(wanted, offered);
-    if (distance > least((wanted.size + 1) / 3, 3)) return;
+    if (distance > most) return;
     if (search->best && distance >= search->distance) return;
     search->best = candidate;
     search->distance = distance;

@@ -1,5 +1,7 @@
 #include "value/schema_text.h"
 
+#include "base/name_table.h"
+
 #include <strings.h>
 
 enum { MOST_FIELDS = 20000 };
@@ -124,19 +126,19 @@ static tr_status parse_field(parser *p, tr_field *out) {
     return TR_OK;
 }
 
-static tr_status refuse_duplicate(parser *p, const tr_field *earlier, size_t count,
-                                  const char *name) {
-    for (size_t i = 0; name && i < count; i++) {
-        if (!earlier[i].name || strcmp(earlier[i].name, name) != 0) continue;
+static tr_status claim_name(parser *p, tr_name_table *taken, const char *name) {
+    if (tr_name_find(taken, tr_text_of(name))) {
         tr_error_set(p->err, "duplicate field name '%s' in the schema", name);
         tr_error_hint(p->err, "give each field a name of its own");
         return TR_INVALID;
     }
+    tr_name_put(p->arena, taken, name, taken);
     return TR_OK;
 }
 
 static tr_status parse_fields(parser *p, const tr_type **out) {
     TR_LIST(tr_field) fields = {0};
+    tr_name_table taken = {0};
     do {
         if (fields.count == MOST_FIELDS)
             return tr_fail(p->err, TR_UNSUPPORTED, "a schema may have at most %d fields",
@@ -144,7 +146,7 @@ static tr_status parse_fields(parser *p, const tr_type **out) {
         size_t start = after_space(p, *p->at);
         tr_field field;
         TR_TRY(parse_field(p, &field));
-        if (refuse_duplicate(p, fields.items, fields.count, field.name) != TR_OK) {
+        if (field.name && claim_name(p, &taken, field.name) != TR_OK) {
             *p->at = start;
             return TR_INVALID;
         }
@@ -219,8 +221,10 @@ tr_status tr_parse_fields(tr_arena *arena, tr_text text, size_t *at, const tr_ty
 
 const tr_type *tr_with_default_names(tr_arena *arena, const tr_type *type) {
     if (!tr_is_complex(type->kind)) return type;
-    tr_type *named = tr_arena_copy(arena, type, sizeof *type);
-    if (type->element) named->element = tr_with_default_names(arena, type->element);
+    if (type->element)
+        return TR_NEW(arena, tr_type, type->kind,
+                      .element = tr_with_default_names(arena, type->element),
+                      .element_name = type->element_name);
     tr_field *fields = tr_arena_copy(arena, type->fields, type->field_count * sizeof *fields);
     unsigned counts[TR_ANY] = {0};
     for (size_t i = 0; i < type->field_count; i++) {
@@ -230,6 +234,5 @@ const tr_type *tr_with_default_names(tr_arena *arena, const tr_type *type) {
         fields[i].name = tr_arena_printf(arena, "%s_%u", series ? tr_kind_name(series) : "val",
                                          counts[series]++);
     }
-    named->fields = fields;
-    return named;
+    return tr_tuple_type(arena, fields, type->field_count);
 }

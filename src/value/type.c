@@ -1,5 +1,9 @@
 #include "value/type.h"
 
+#include "base/name_table.h"
+
+enum { FEWEST_INDEXED = 32 };
+
 #define SCALAR(name) [name] = {.kind = (name)}
 
 static const tr_type plain_types[] = {
@@ -22,9 +26,56 @@ static const tr_type plain_types[] = {
 
 const tr_type *tr_type_of(tr_kind kind) { return &plain_types[kind]; }
 
+const char *tr_unprefixed(const char *name) {
+    const char *colon = strrchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+bool tr_is_prefixed(const char *full, const char *name) {
+    size_t full_size = strlen(full), size = strlen(name);
+    return full_size > size + 2 && strcmp(full + full_size - size, name) == 0 &&
+           memcmp(full + full_size - size - 2, "::", 2) == 0;
+}
+
+/* A hash table that chains the fields by their unprefixed names. Positions count from 1. */
+typedef struct tr_field_index {
+    uint32_t *first, *next;
+} field_index;
+
+static size_t bucket_of(const char *name, size_t count) {
+    return tr_name_hash(tr_text_of(tr_unprefixed(name))) % count;
+}
+
+static const field_index *index_fields(tr_arena *arena, const tr_field *fields, size_t count) {
+    uint32_t *first = TR_NEW_ARRAY(arena, uint32_t, 2 * count), *next = first + count;
+    for (size_t i = 0; i < count; i++) {
+        if (!fields[i].name) continue;
+        uint32_t *head = &first[bucket_of(fields[i].name, count)];
+        next[i] = *head;
+        *head = (uint32_t)i + 1;
+    }
+    return TR_NEW(arena, field_index, first, next);
+}
+
+ptrdiff_t tr_find_field(const tr_type *tuple, const char *name) {
+    const field_index *index = tuple->index;
+    ptrdiff_t exact = TR_NO_FIELD, prefixed = TR_NO_FIELD;
+    size_t at = index ? index->first[bucket_of(name, tuple->field_count)] : tuple->field_count;
+    for (; at > 0; at = index ? index->next[at - 1] : at - 1) {
+        const char *full = tuple->fields[at - 1].name;
+        if (!full) continue;
+        if (strcmp(full, name) == 0)
+            exact = exact == TR_NO_FIELD ? (ptrdiff_t)at - 1 : TR_AMBIGUOUS_FIELD;
+        else if (tr_is_prefixed(full, name))
+            prefixed = prefixed == TR_NO_FIELD ? (ptrdiff_t)at - 1 : TR_AMBIGUOUS_FIELD;
+    }
+    return exact != TR_NO_FIELD ? exact : prefixed;
+}
+
 const tr_type *tr_tuple_type(tr_arena *arena, const tr_field *fields, size_t count) {
     return TR_NEW(arena, tr_type, .kind = TR_TUPLE, .field_count = count,
-                  .fields = tr_arena_copy(arena, fields, count * sizeof *fields));
+                  .fields = tr_arena_copy(arena, fields, count * sizeof *fields),
+                  .index = count >= FEWEST_INDEXED ? index_fields(arena, fields, count) : NULL);
 }
 
 const tr_type *tr_bag_type(tr_arena *arena, const tr_type *tuple) {
@@ -71,26 +122,6 @@ const tr_type *tr_type_merge(tr_arena *arena, const tr_type *a, const tr_type *b
         element = tr_type_of(TR_ANY);
     return TR_NEW(arena, tr_type, .kind = a->kind, .element = element,
                   .element_name = a->element_name);
-}
-
-static bool has_short_name(const char *full, tr_text name) {
-    size_t size = strlen(full);
-    return size > name.size + 2 && strcmp(full + size - name.size, name.data) == 0 &&
-           memcmp(full + size - name.size - 2, "::", 2) == 0;
-}
-
-ptrdiff_t tr_find_field(const tr_type *tuple, const char *name) {
-    ptrdiff_t exact = TR_NO_FIELD, prefixed = TR_NO_FIELD;
-    tr_text wanted = tr_text_of(name);
-    for (size_t i = 0; i < tuple->field_count; i++) {
-        const char *full = tuple->fields[i].name;
-        if (!full) continue;
-        if (strcmp(full, name) == 0)
-            exact = exact == TR_NO_FIELD ? (ptrdiff_t)i : TR_AMBIGUOUS_FIELD;
-        else if (has_short_name(full, wanted))
-            prefixed = prefixed == TR_NO_FIELD ? (ptrdiff_t)i : TR_AMBIGUOUS_FIELD;
-    }
-    return exact != TR_NO_FIELD ? exact : prefixed;
 }
 
 const char *tr_kind_name(tr_kind kind) {

@@ -37,8 +37,9 @@ struct tr_type {
     tr_kind kind;
     size_t field_count; /**< Of a tuple. With 0 it is open: it holds any fields of any kinds. */
     const tr_field *fields;
-    const tr_type *element;   /**< A bag's tuple, or a map's value (TR_ANY in `map[]`). */
-    const char *element_name; /**< The name of a bag's tuple, if it has one. */
+    const tr_type *element;             /**< A bag's tuple, or a map's value (TR_ANY in `map[]`). */
+    const char *element_name;           /**< The name of a bag's tuple, if it has one. */
+    const struct tr_field_index *index; /**< Of a wide tuple's names, from tr_tuple_type(). */
 };
 
 /** The type of a kind; for TR_TUPLE, TR_BAG and TR_MAP, the one that says nothing of contents. */
@@ -79,6 +80,12 @@ enum { TR_NO_FIELD = -1, TR_AMBIGUOUS_FIELD = -2 };
 /** The position of the field with exactly this name, or else of the only one that has it after
  *  a `prefix::`. */
 ptrdiff_t tr_find_field(const tr_type *tuple, const char *name);
+
+/** The name without its prefixes. */
+const char *tr_unprefixed(const char *name);
+
+/** Whether `full` is `name` after one or more prefixes. */
+bool tr_is_prefixed(const char *full, const char *name);
 
 const char *tr_kind_name(tr_kind kind);
 

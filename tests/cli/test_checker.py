@@ -89,3 +89,19 @@ def test_nested_aliases_that_double_are_refused_quickly(trotter):
 def test_bags_that_nest_too_deep_are_refused(trotter):
     script = "g = GROUP visits ALL;" + "g = GROUP g ALL;" * 200
     assert "nest deeper than the limit" in trotter.error(LOAD + script)
+
+
+def test_names_resolve_in_a_wide_schema(trotter):
+    fields = ", ".join(f"f{i}:int" for i in range(5000))
+    joined = f"""a = LOAD 'x' AS ({fields}); b = LOAD 'y' AS (f7:long, own:long);
+        j = JOIN a BY f0, b BY own; u = UNION ONSCHEMA j, (LOAD 'z' AS (f4999:double));"""
+    script = joined + "r = FOREACH u GENERATE f4999, f12, b::f7, own; DESCRIBE r;"
+    assert trotter.rows(script) == ["r: {f4999: double,a::f12: int,b::f7: long,b::own: long}"]
+    ambiguous = trotter.error(joined + "r = FOREACH j GENERATE f7;")
+    assert "write a::f7 ($7) or b::f7 ($5000)" in ambiguous
+
+
+def test_a_flood_of_mistakes_is_cut_short(trotter):
+    message = trotter.error(LOAD + f"r = FOREACH visits GENERATE {'1 + nope, ' * 2000} 1;")
+    assert message.count("has no field") == 1000
+    assert "the rest are not listed" in message

@@ -42,9 +42,9 @@ static void offer_keywords(search *in, const char *const *words) {
 static void offer_fields(search *in, const tr_type *type) {
     if (type->kind == TR_BAG) type = type->element;
     for (size_t i = 0; i < type->field_count; i++) {
-        const char *name = type->fields[i].name, *colon = name ? strrchr(name, ':') : NULL;
+        const char *name = type->fields[i].name;
         offer(in, name);
-        if (colon) offer(in, colon + 1);
+        if (name) offer(in, tr_unprefixed(name));
         offer_fields(in, type->fields[i].type);
     }
 }

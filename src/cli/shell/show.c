@@ -1,11 +1,11 @@
 /* What the shell can show of the session. */
 #include "base/decimal.h"
+#include "base/name_table.h"
 #include "cli/console.h"
 #include "cli/grid.h"
 #include "cli/shell/shell.h"
 #include "engine/inspect.h"
 #include "pig/syntax/lexer.h"
-#include "pig/syntax/name_table.h"
 
 enum { USUAL_ROWS = 10, MOST_ROWS = 10000, LONGEST_CELL = 60 };
 

@@ -1,10 +1,10 @@
 /* A test runs a script's definitions alone, and then asks for the rows of some aliases. */
 #include "cli/testing/trial.h"
 
+#include "base/name_table.h"
 #include "cli/console.h"
 #include "cli/testing/comparison.h"
 #include "cli/testing/given.h"
-#include "pig/syntax/name_table.h"
 #include "storage/whole_file.h"
 
 typedef struct trial {

@@ -5,6 +5,7 @@
 #ifndef TR_PIG_CHECK_CHECKER_H
 #define TR_PIG_CHECK_CHECKER_H
 
+#include "base/name_table.h"
 #include "pig/check/check.h"
 
 /* mistakes.c */
@@ -51,6 +52,7 @@ typedef struct tr_frame {
     const tr_expr *row; /**< NULL where there is none, as in LIMIT's count. */
     const char *owner;  /**< For messages: "relation 'a'" or "bag 'b'". */
     TR_LIST(tr_local) locals;
+    tr_name_table latest_locals; /**< The tr_named that each alias stands for now. */
 } tr_frame;
 
 const tr_variable *tr_new_variable(tr_checker *checker, const tr_type *type);
@@ -65,6 +67,10 @@ const tr_expr *tr_check_scalar(tr_checker *checker, const tr_frame *frame, const
 /** Appends the fields that a star or a range covers. */
 void tr_check_range(tr_checker *checker, const tr_frame *frame, const tr_ast_expr *range,
                     tr_named_list *out);
+
+/* rows.c */
+
+tr_named tr_field_at(tr_checker *checker, const tr_expr *tuple, size_t index, tr_span span);
 
 /** Appends a tuple's fields, under `prefix::` unless that is NULL. */
 void tr_add_fields(tr_checker *checker, const tr_expr *tuple, const char *prefix,

@@ -9,11 +9,15 @@ const tr_expr *tr_unknown_expr(tr_checker *checker) {
 
 const tr_expr *tr_reject(tr_checker *checker, tr_span span, const char *hint, const char *format,
                          ...) {
+    if (checker->diagnostics->error_count >= TR_MOST_MISTAKES) return tr_unknown_expr(checker);
     va_list args;
     va_start(args, format);
     const char *message = tr_arena_vprintf(checker->arena, format, args);
     va_end(args);
     tr_diagnose(checker->diagnostics, TR_ERROR, span, "%s", message)->hint = hint;
+    if (checker->diagnostics->error_count == TR_MOST_MISTAKES)
+        tr_diagnose(checker->diagnostics, TR_ERROR, span,
+                    "after %d mistakes, the rest are not listed", TR_MOST_MISTAKES);
     return tr_unknown_expr(checker);
 }
 

@@ -1,7 +1,7 @@
 /* Names, positions and ranges to the fields that they mean. */
 #include "pig/check/checker.h"
 
-enum { MOST_FIELDS_LISTED = 12, WIDEST_RANGE = 100000 };
+enum { MOST_FIELDS_LISTED = 12, MOST_HINTS = 100, WIDEST_RANGE = 100000 };
 
 const tr_alias *tr_scope_find(const tr_scope *scope, const char *name) {
     if (strcmp(name, "@") == 0) return scope->aliases;
@@ -12,11 +12,6 @@ const tr_alias *tr_scope_find(const tr_scope *scope, const char *name) {
 
 const tr_variable *tr_new_variable(tr_checker *checker, const tr_type *type) {
     return TR_NEW(checker->arena, tr_variable, type, ++checker->variable_count);
-}
-
-static const char *short_name(const char *name) {
-    const char *colon = strrchr(name, ':');
-    return colon ? colon + 1 : name;
 }
 
 static void list_fields(tr_buffer *out, const tr_type *tuple) {
@@ -47,11 +42,12 @@ static const char *missing_field_hint(tr_checker *checker, const tr_frame *frame
     const tr_type *tuple = frame->row->type;
     if (tr_is_open_tuple(tuple))
         return "it has no schema: use a position such as $0, or name the fields with AS";
+    if (checker->diagnostics->error_count >= MOST_HINTS) return NULL; /* each is a search */
     tr_near_miss search = {.wanted = name};
     for (size_t i = 0; i < tuple->field_count; i++) {
         if (!tuple->fields[i].name) continue;
         tr_near_miss_offer(&search, tuple->fields[i].name);
-        tr_near_miss_offer(&search, short_name(tuple->fields[i].name));
+        tr_near_miss_offer(&search, tr_unprefixed(tuple->fields[i].name));
     }
     TR_EACH (local, frame->locals) tr_near_miss_offer(&search, local->alias);
     const char *meant = path_through_bag(checker, tuple, name);
@@ -65,9 +61,9 @@ static const char *missing_field_hint(tr_checker *checker, const tr_frame *frame
 static const char *ambiguity_hint(tr_checker *checker, const tr_type *tuple, const char *name) {
     tr_buffer hint = {.arena = checker->arena};
     for (size_t i = 0; i < tuple->field_count; i++) {
-        const tr_type one = {TR_TUPLE, .field_count = 1, .fields = &tuple->fields[i]};
-        if (tr_find_field(&one, name) < 0) continue;
-        tr_buffer_printf(&hint, "%s%s ($%zu)", hint.size ? " or " : "write ", one.fields->name, i);
+        const char *full = tuple->fields[i].name;
+        if (full && (strcmp(full, name) == 0 || tr_is_prefixed(full, name)))
+            tr_buffer_printf(&hint, "%s%s ($%zu)", hint.size ? " or " : "write ", full, i);
     }
     return tr_buffer_string(&hint);
 }
@@ -101,23 +97,14 @@ static ptrdiff_t find_position(tr_checker *checker, const tr_frame *frame, const
     return position;
 }
 
-static tr_named field_at(tr_checker *checker, const tr_expr *tuple, size_t index, tr_span span) {
-    const tr_type *type = tuple->type;
-    return (tr_named){.expr = TR_EXPR(checker->arena, TR_EXPR_FIELD, tr_field_type(type, index),
-                                      span, TR_ARGS(tuple), .index = index),
-                      .name = index < type->field_count ? type->fields[index].name : NULL};
-}
-
 tr_named tr_check_field(tr_checker *checker, const tr_frame *frame, const tr_ast_expr *reference) {
     ptrdiff_t position = find_position(checker, frame, reference);
     if (position < 0) return (tr_named){.expr = tr_unknown_expr(checker), .name = reference->name};
-    return field_at(checker, frame->row, (size_t)position, reference->span);
+    return tr_field_at(checker, frame->row, (size_t)position, reference->span);
 }
 
 static const tr_named *find_local(const tr_frame *frame, const char *name) {
-    for (size_t i = frame->locals.count; i-- > 0;)
-        if (strcmp(frame->locals.items[i].alias, name) == 0) return &frame->locals.items[i].value;
-    return NULL;
+    return tr_name_find(&frame->latest_locals, tr_text_of(name));
 }
 
 static bool has_field(const tr_frame *frame, const char *name) {
@@ -156,18 +143,6 @@ const tr_expr *tr_check_scalar(tr_checker *checker, const tr_frame *frame,
                    .relation = alias->relation);
 }
 
-void tr_add_fields(tr_checker *checker, const tr_expr *tuple, const char *prefix,
-                   tr_named_list *out) {
-    if (tuple->type->field_count == 0)
-        TR_PUSH(checker->arena, out, (tr_named){.expr = tuple, .spread = true});
-    for (size_t i = 0; i < tuple->type->field_count; i++) {
-        tr_named field = field_at(checker, tuple, i, tuple->span);
-        if (prefix && field.name)
-            field.name = tr_arena_printf(checker->arena, "%s::%s", prefix, field.name);
-        TR_PUSH(checker->arena, out, field);
-    }
-}
-
 void tr_check_range(tr_checker *checker, const tr_frame *frame, const tr_ast_expr *range,
                     tr_named_list *out) {
     const tr_ast_expr *from = range->kind == TR_AST_RANGE ? range->args.items[0] : NULL;
@@ -190,45 +165,6 @@ void tr_check_range(tr_checker *checker, const tr_frame *frame, const tr_ast_exp
     } else {
         size_t end = to ? (size_t)last + 1 : frame->row->type->field_count;
         for (size_t i = (size_t)first; i < end; i++)
-            TR_PUSH(checker->arena, out, field_at(checker, frame->row, i, range->span));
+            TR_PUSH(checker->arena, out, tr_field_at(checker, frame->row, i, range->span));
     }
-}
-
-static const tr_expr *make_closed_row(tr_checker *checker, const tr_named *fields, size_t count) {
-    tr_field *types = TR_NEW_ARRAY(checker->arena, tr_field, count);
-    const tr_expr **values = TR_NEW_ARRAY(checker->arena, const tr_expr *, count);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = fields[i].expr;
-        if (values[i]->type->kind == TR_NULL)
-            values[i] = tr_expr_constant(checker->arena, tr_null(), tr_type_of(TR_BYTEARRAY));
-        types[i] = (tr_field){fields[i].name, values[i]->type};
-    }
-    return TR_EXPR(checker->arena, TR_EXPR_TUPLE, tr_tuple_type(checker->arena, types, count),
-                   .args = values, .arg_count = count);
-}
-
-const tr_expr *tr_make_row(tr_checker *checker, tr_named_list fields) {
-    tr_exprs parts = {0};
-    for (size_t start = 0, end; start < fields.count; start = end) {
-        const tr_named *first = &fields.items[start];
-        end = start + 1;
-        if (first->spread && tr_is_unknown(first->expr->type))
-            return tr_expr_constant(checker->arena, tr_null(), &tr_unknown_row);
-        while (!first->spread && end < fields.count && !fields.items[end].spread) end++;
-        const tr_expr *part =
-            first->spread ? first->expr : make_closed_row(checker, first, end - start);
-        TR_PUSH(checker->arena, &parts, part);
-    }
-    if (parts.count == 0)
-        return tr_expr_constant(checker->arena, tr_tuple(NULL, 0), tr_type_of(TR_TUPLE));
-    if (parts.count == 1 && !fields.items[0].spread) return parts.items[0];
-    return TR_EXPR(checker->arena, TR_EXPR_CONCAT, tr_type_of(TR_TUPLE), .args = parts.items,
-                   .arg_count = parts.count);
-}
-
-const tr_expr *tr_without_last_field(tr_checker *checker, const tr_expr *tuple) {
-    tr_named_list fields = {0};
-    tr_add_fields(checker, tuple, NULL, &fields);
-    fields.count--;
-    return tr_make_row(checker, fields);
 }

@@ -133,5 +133,7 @@ void tr_check_block(tr_checker *checker, tr_frame *frame, const tr_ast_relation 
     TR_EACH (nested, ast->block) {
         tr_named value = check_assignment(checker, frame, nested);
         TR_PUSH(checker->arena, &frame->locals, (tr_local){nested->alias, value});
+        tr_name_put(checker->arena, &frame->latest_locals, nested->alias,
+                    tr_arena_copy(checker->arena, &value, sizeof value));
     }
 }

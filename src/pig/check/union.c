@@ -11,24 +11,21 @@ static const tr_type *merge_by_position(tr_checker *checker, const tr_operand *o
     return type;
 }
 
-static bool ends_in(const char *full, const char *name) {
-    const tr_type one = {TR_TUPLE, .field_count = 1, .fields = &(tr_field){.name = full}};
-    return tr_find_field(&one, name) == 0;
-}
-
 /* ONSCHEMA matches equal names, or else `a::x` with a plain `x` if there is only one such pair. */
 static ptrdiff_t find_match(const tr_type *merged, const tr_type *input, const char *name) {
-    if (!merged->fields) return TR_NO_FIELD;
     ptrdiff_t found = tr_find_field(merged, name);
     if (found >= 0) {
         const char *match = merged->fields[found].name;
         bool taken = strcmp(match, name) != 0 && tr_find_field(input, match) >= 0;
         return taken ? TR_NO_FIELD : found;
     }
-    for (size_t i = 0; i < merged->field_count; i++) {
-        const char *plain = merged->fields[i].name;
-        ptrdiff_t owner = ends_in(name, plain) ? tr_find_field(input, plain) : TR_NO_FIELD;
-        if (owner >= 0 && input->fields[owner].name == name) return (ptrdiff_t)i;
+    for (const char *plain = strstr(name, "::"); plain; plain = strstr(plain, "::")) {
+        plain += strlen("::");
+        found = tr_find_field(merged, plain);
+        ptrdiff_t owner = tr_find_field(input, plain);
+        if (found >= 0 && strcmp(merged->fields[found].name, plain) == 0 && owner >= 0 &&
+            input->fields[owner].name == name)
+            return found;
     }
     return TR_NO_FIELD;
 }
@@ -39,13 +36,12 @@ static bool merge_by_name(tr_checker *checker, tr_span span, const tr_type *inpu
     const char *hint = "name every field with AS";
     if (tr_is_open_tuple(input))
         return !tr_reject(checker, span, hint, "UNION ONSCHEMA needs inputs with a schema");
-    size_t earlier = merged->count;
+    const tr_type *known = tr_tuple_type(checker->arena, merged->items, merged->count);
     for (size_t i = 0; i < input->field_count; i++) {
         const tr_field *field = &input->fields[i];
         if (!field->name)
             return !tr_reject(checker, span, hint, "field $%zu of this input has no name", i);
-        const tr_type known = {TR_TUPLE, .field_count = earlier, .fields = merged->items};
-        ptrdiff_t match = find_match(&known, input, field->name);
+        ptrdiff_t match = find_match(known, input, field->name);
         places[i] = match < 0 ? merged->count : (size_t)match;
         if (match < 0) TR_PUSH(checker->arena, merged, *field);
 

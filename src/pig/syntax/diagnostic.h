@@ -30,6 +30,9 @@ typedef struct tr_diagnostic {
     const char *hint; /**< NULL or empty if there is none. */
 } tr_diagnostic;
 
+/** The parser and the checker each stop reporting after this many. */
+enum { TR_MOST_MISTAKES = 1000 };
+
 typedef struct tr_diagnostics {
     tr_arena *arena;
     TR_LIST(tr_diagnostic) list;

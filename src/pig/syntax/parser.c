@@ -1,7 +1,5 @@
 #include "pig/syntax/grammar.h"
 
-enum { MOST_MISTAKES = 1000 };
-
 tr_parser *tr_parser_new(tr_diagnostics *diagnostics, tr_parser_options options) {
     tr_arena *arena = diagnostics->arena;
     return TR_NEW(arena, tr_parser, arena, diagnostics, options,
@@ -11,9 +9,9 @@ tr_parser *tr_parser_new(tr_diagnostics *diagnostics, tr_parser_options options)
 
 bool tr_parser_goes_on(tr_parser *parser) {
     tr_diagnostics *found = parser->diagnostics;
-    if (found->error_count >= MOST_MISTAKES && !parser->stopped) {
+    if (found->error_count >= TR_MOST_MISTAKES && !parser->stopped) {
         tr_diagnose(found, TR_ERROR, found->list.items[found->list.count - 1].span,
-                    "after %d mistakes, the rest is not read", MOST_MISTAKES);
+                    "after %d mistakes, the rest is not read", TR_MOST_MISTAKES);
         parser->stopped = true;
     }
     return !parser->stopped;

@@ -2,7 +2,7 @@
 #ifndef TR_PIG_SYNTAX_PARSER_STATE_H
 #define TR_PIG_SYNTAX_PARSER_STATE_H
 
-#include "pig/syntax/name_table.h"
+#include "base/name_table.h"
 #include "pig/syntax/parser.h"
 #include "pig/syntax/source.h"
 

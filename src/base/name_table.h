@@ -1,13 +1,17 @@
-#ifndef TR_PIG_SYNTAX_NAME_TABLE_H
-#define TR_PIG_SYNTAX_NAME_TABLE_H
+#ifndef TR_BASE_NAME_TABLE_H
+#define TR_BASE_NAME_TABLE_H
 
 #include "base/buffer.h"
+
+#include <stdint.h>
 
 /** A hash table from names to pointers, in an arena. All zeros is an empty one. */
 typedef struct tr_name_table {
     struct tr_name_slot *slots;
     size_t count, capacity;
 } tr_name_table;
+
+uint64_t tr_name_hash(tr_text name);
 
 /** NULL if the name is absent. */
 void *tr_name_find(const tr_name_table *table, tr_text name);

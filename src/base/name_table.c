@@ -1,4 +1,4 @@
-#include "pig/syntax/name_table.h"
+#include "base/name_table.h"
 
 #include "base/random.h"
 
@@ -9,10 +9,14 @@ struct tr_name_slot {
     void *value;
 };
 
-static struct tr_name_slot *slot_for(const tr_name_table *table, tr_text name) {
+uint64_t tr_name_hash(tr_text name) {
     uint64_t hash = 0;
     for (size_t i = 0; i < name.size; i++) hash = tr_mix(hash + (unsigned char)name.data[i]);
-    for (;; hash++) {
+    return hash;
+}
+
+static struct tr_name_slot *slot_for(const tr_name_table *table, tr_text name) {
+    for (uint64_t hash = tr_name_hash(name);; hash++) {
         struct tr_name_slot *slot = &table->slots[hash & (table->capacity - 1)];
         if (!slot->name.data || tr_text_equal(slot->name, name)) return slot;
     }
