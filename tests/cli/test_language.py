@@ -140,7 +140,7 @@ def test_a_null_dimension_stays_apart_from_the_total(trotter):
 def test_a_cube_of_rows_with_no_schema(trotter):
     trotter.write("in", "a\tx\t1\nb\tx\t2\t9\n")
     script = "c = CUBE (LOAD 'in') BY CUBE({}); DUMP c;"
-    assert trotter.rows(script.format("$1")) == ["(,{(),()})", "(x,{(x),(x)})"]
+    assert trotter.rows(script.format("$1")) == ["(x,{(x),(x)})", "(,{(),()})"]
     assert "((b,x),{(b,x)})" in trotter.rows(script.format("$0, $1"))
     assert "count of dimensions is not known" in trotter.error(script.format("*"))
 
