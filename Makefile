@@ -3,7 +3,8 @@ VENV := build/venv
 JOBS := $(shell nproc)
 SECONDS := 600
 
-.PHONY: all demo jar test test-cluster test-sanitize fuzz bench lint docs package test-packages clean
+.PHONY: all demo jar test test-cluster test-sanitize test-threads fuzz bench lint docs package \
+        test-packages clean
 
 all: build/packages.stamp build/build.ninja
 	@cmake --build --preset release
@@ -27,6 +28,11 @@ test-sanitize: build/packages.stamp build/jvm.stamp $(VENV)/dev.stamp
 	cmake --preset sanitize
 	cmake --build --preset sanitize --target test_programs
 	ctest --preset sanitize -j $(JOBS)
+
+test-threads: build/packages.stamp $(VENV)/dev.stamp
+	cmake --preset threads
+	cmake --build --preset threads
+	ctest --preset threads -j $(JOBS)
 
 fuzz: all $(VENV)/dev.stamp
 	scripts/install-packages scripts/packages-fuzz.txt
