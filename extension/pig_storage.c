@@ -1,5 +1,4 @@
-/* read_pig_storage(location, schema, delimiter, options, strict): Pig's LOAD as a table function.
- */
+/* read_pig_storage: Pig's LOAD as a table function. */
 #include "base/memory.h"
 #include "engine/vector.h"
 #include "pig_table.h"

@@ -12,7 +12,6 @@ typedef enum tr_operation {
     TR_ADD,    /**< Adds the batch to the site's group. */
     TR_SAVE,   /**< Adds the batch, gives the group as bytes, and empties it. */
     TR_FINISH, /**< Adds the batch, gives the group's result, and empties it. */
-
 } tr_operation;
 
 typedef struct tr_batch_of_rows {

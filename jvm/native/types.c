@@ -4,7 +4,7 @@
 
 const tr_type tr_date_type = {.kind = TR_LONG}, tr_foreign_type = {.kind = TR_NULL};
 
-/* A code is a kind, or else stands for one of these, in the order of Field.Code. */
+/* A code is a kind, or else stands for one of these, in the order of Java's Kind. */
 static const tr_type *const special_types[] = {&tr_timestamp_type, &tr_interval_type, &tr_date_type,
                                                &tr_foreign_type};
 enum { FIRST_SPECIAL = TR_ANY + 1, NAME = 0, CODE, INNER };

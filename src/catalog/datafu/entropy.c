@@ -1,16 +1,15 @@
 #include "catalog/datafu/keys.h"
 #include "catalog/datafu/saving.h"
 #include "catalog/datafu/shapes.h"
+#include "catalog/outcomes.h"
 #include "value/key.h"
 
 #include <trotter/statistics.h>
 
 #include <math.h>
 
-enum { EMPIRICAL, CHAO_SHEN };
-
 typedef struct method {
-    size_t estimator;
+    tr_estimator estimator;
     double nats_per_unit;
 } method;
 
@@ -19,11 +18,11 @@ static tr_status bind_method(tr_binding *binding, size_t base_at, tr_error *err)
     static const char *const estimators[] = {"empirical", "chaosh", NULL};
     static const char *const bases[] = {"log", "log2", "log10", NULL};
     static const double nats[] = {1, M_LN2, M_LN10};
-    size_t estimator = EMPIRICAL, base = 0;
+    size_t estimator = TR_EMPIRICAL, base = 0;
     TR_TRY(tr_expect_options(binding, 0, base_at + 1, err));
     if (base_at) TR_TRY(tr_option_choice(binding, 0, "the estimator", estimators, &estimator, err));
     TR_TRY(tr_option_choice(binding, base_at, "the base", bases, &base, err));
-    binding->settings = TR_NEW(binding->arena, method, estimator, nats[base]);
+    binding->settings = TR_NEW(binding->arena, method, (tr_estimator)estimator, nats[base]);
     return TR_OK;
 }
 
@@ -40,22 +39,14 @@ static tr_value in_base(const tr_call *call, double nats) {
     return tr_double(nats / chosen->nats_per_unit);
 }
 
-static double entropy_of(tr_call *call, const tr_dictionary *seen) {
-    const method *chosen = call->binding->settings;
-    const uint64_t *counts = tr_counts_of(call->arena, seen);
-    if (chosen->estimator == CHAO_SHEN) return tr_chao_shen_entropy(counts, seen->count);
-    tr_entropy entropy = {0};
-    for (size_t i = 0; i < seen->count; i++) tr_entropy_add(&entropy, counts[i]);
-    return tr_entropy_get(&entropy);
-}
-
 static tr_status add_tuples(tr_call *call, void *seen, const tr_value *tuples, size_t count) {
     return tr_count_values(call, seen, tr_value_key, tuples, count);
 }
 
 static tr_status finish_tuples(tr_call *call, void *seen, tr_value *out) {
     TR_TRY(tr_dictionary_settle(seen, call->err));
-    *out = in_base(call, entropy_of(call, seen));
+    const method *chosen = call->binding->settings;
+    *out = in_base(call, tr_entropy_of(call->arena, chosen->estimator, seen));
     tr_dictionary_release(seen); /* so that the next group reuses its memory */
     return TR_OK;
 }
@@ -86,9 +77,9 @@ static tr_status finish_pairs(tr_call *call, void *state, tr_value *out) {
     pair_counts *seen = state;
     TR_TRY(tr_dictionary_settle(&seen->pairs, call->err));
     TR_TRY(tr_dictionary_settle(&seen->firsts, call->err));
-    bool determined = seen->pairs.count == seen->firsts.count; /* exactly 0, in any order */
-    *out = in_base(
-        call, determined ? 0 : entropy_of(call, &seen->pairs) - entropy_of(call, &seen->firsts));
+    const method *chosen = call->binding->settings;
+    *out = in_base(call,
+                   tr_entropy_given(call->arena, chosen->estimator, &seen->pairs, &seen->firsts));
     return TR_OK;
 }
 

@@ -19,7 +19,12 @@ tr_any_sketch tr_quantile_sketch_of(uint64_t width);
 /** The count of its values, or of its distinct values. */
 uint64_t tr_any_sketch_count(const tr_any_sketch *sketch);
 
-/* The members of a reducer. */
+/** The members that all reducers of one column into a sketch share. */
+#define TR_SKETCH_REDUCER                                                               \
+    .inputs = 1, .state_size = sizeof(tr_any_sketch), .release = tr_any_sketch_release, \
+    .saved = "BLOB", .save = tr_any_sketch_save, .load = tr_any_sketch_load,            \
+    .merge = tr_any_sketch_merge
+
 tr_status tr_any_sketch_add_reals(tr_routine_call *call, void *sketch, const tr_arguments *args,
                                   size_t first, size_t count);
 tr_status tr_any_sketch_merge(tr_routine_call *call, void *sketch, const void *other);

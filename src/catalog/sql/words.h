@@ -18,7 +18,11 @@ tr_value tr_words_blob(tr_arena *arena, const void *words, size_t count);
 /** Stores the words of such a BLOB. */
 void tr_words_of_blob(tr_value blob, void *out);
 
-/* For a reducer whose state starts with tr_words, and which saves a BLOB. */
+/** The members of a reducer whose state is tr_words, with a word for each input of each row. */
+#define TR_WORDS_REDUCER                                                          \
+    .state_size = sizeof(tr_words), .release = tr_words_release, .saved = "BLOB", \
+    .save = tr_words_save, .load = tr_words_load, .merge = tr_words_merge
+
 tr_value tr_words_save(tr_arena *arena, const void *words);
 tr_status tr_words_load(tr_routine_call *call, void *words, tr_value saved);
 tr_status tr_words_merge(tr_routine_call *call, void *words, const void *other);

@@ -123,16 +123,8 @@ static tr_status finish(tr_routine_call *call, void *state, const tr_value *sett
     return TR_OK;
 }
 
-static const tr_reducer of_points = {.inputs = 2,
-                                     .state_size = sizeof(tr_words),
-                                     .start = start,
-                                     .add = add,
-                                     .finish = finish,
-                                     .release = tr_words_release,
-                                     .saved = "BLOB",
-                                     .save = tr_words_save,
-                                     .load = tr_words_load,
-                                     .merge = tr_words_merge};
+static const tr_reducer of_points = {TR_WORDS_REDUCER, .inputs = 2, .start = start, .add = add,
+                                     .finish = finish};
 
 /* RAD */
 

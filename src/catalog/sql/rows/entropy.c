@@ -1,10 +1,10 @@
+#include "catalog/outcomes.h"
 #include "catalog/sql/row.h"
 #include "value/key.h"
 
-#include <trotter/bags.h>
 #include <trotter/statistics.h>
 
-enum { EMPIRICAL, CHAO_SHEN, SHORT_KEY = 256 };
+enum { SHORT_KEY = 256 };
 
 static tr_status check_base(tr_routine_call *call, void *state, const tr_value *settings) {
     (void)state;
@@ -12,7 +12,8 @@ static tr_status check_base(tr_routine_call *call, void *state, const tr_value *
     return tr_fail(call->err, TR_INVALID, "the base must be above 1, not %g", settings[0].real);
 }
 
-/* How often each value occurs, or each pair and the value that it is conditional on. */
+/* How often each value occurs, or each pair and the value that it is conditional on. Plain
+ * values have no conditions, whose entropy is then 0. */
 typedef struct outcomes {
     tr_dictionary all, conditions;
 } outcomes;
@@ -41,23 +42,13 @@ static tr_status add_outcomes(tr_routine_call *call, void *state, const tr_argum
     return TR_OK;
 }
 
-static double entropy_of(tr_routine_call *call, const tr_dictionary *seen) {
-    uint64_t *counts = tr_arena_alloc(call->arena, seen->count, sizeof *counts);
-    tr_entropy entropy = {0};
-    for (size_t i = 0; i < seen->count; i++) counts[i] = seen->entries[i].count;
-    if (call->overload->routine->variant == CHAO_SHEN)
-        return tr_chao_shen_entropy(counts, seen->count);
-    for (size_t i = 0; i < seen->count; i++) tr_entropy_add(&entropy, counts[i]);
-    return tr_entropy_get(&entropy);
-}
-
 static tr_status finish_outcomes(tr_routine_call *call, void *state, const tr_value *settings,
                                  tr_value *out) {
     const outcomes *seen = state;
     if (!seen->all.count) return TR_OK;
-    bool determined = seen->all.count == seen->conditions.count; /* exactly 0, in any order */
-    double nats = entropy_of(call, &seen->all) - entropy_of(call, &seen->conditions);
-    *out = tr_double(determined ? 0 : nats / log(settings[0].real));
+    double nats = tr_entropy_given(call->arena, (tr_estimator)call->overload->routine->variant,
+                                   &seen->all, &seen->conditions);
+    *out = tr_double(nats / log(settings[0].real));
     return TR_OK;
 }
 
@@ -166,7 +157,7 @@ static const tr_routine rows[] = {
      .signatures = {"(value ANY, " BASE ") -> DOUBLE"},
      .example = {"SELECT round(chao_shen_entropy(x), 3) FROM unnest([1, 1, 2, 3]) t(x)", "1.763"},
      .reducer = &of_values,
-     .variant = CHAO_SHEN},
+     .variant = TR_CHAO_SHEN},
     {.name = "conditional_entropy",
      .summary = "The entropy of a value that remains once another is known.",
      .signatures = {"(value ANY, given ANY, " BASE ") -> DOUBLE"},

@@ -84,16 +84,8 @@ static tr_status finish_streaming(tr_routine_call *call, void *state, const tr_v
     return TR_OK;
 }
 
-static const tr_reducer streaming = {.inputs = 1,
-                                     .state_size = sizeof(tr_any_sketch),
-                                     .start = start_streaming,
-                                     .add = tr_any_sketch_add_reals,
-                                     .finish = finish_streaming,
-                                     .release = tr_any_sketch_release,
-                                     .saved = "BLOB",
-                                     .save = tr_any_sketch_save,
-                                     .load = tr_any_sketch_load,
-                                     .merge = tr_any_sketch_merge};
+static const tr_reducer streaming = {TR_SKETCH_REDUCER, .start = start_streaming,
+                                     .add = tr_any_sketch_add_reals, .finish = finish_streaming};
 
 #define SIGNATURES                                           \
     {                                                        \

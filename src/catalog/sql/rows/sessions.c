@@ -91,16 +91,8 @@ static tr_status finish(tr_routine_call *call, void *state, const tr_value *sett
     return TR_OK;
 }
 
-static const tr_reducer of_times = {.inputs = 1,
-                                    .state_size = sizeof(tr_words),
-                                    .start = check_timeout,
-                                    .add = add,
-                                    .finish = finish,
-                                    .release = tr_words_release,
-                                    .saved = "BLOB",
-                                    .save = tr_words_save,
-                                    .load = tr_words_load,
-                                    .merge = tr_words_merge};
+static const tr_reducer of_times = {TR_WORDS_REDUCER, .inputs = 1, .start = check_timeout,
+                                    .add = add, .finish = finish};
 
 #define SESSIONS(TIME) "STRUCT(first_time " TIME ", last_time " TIME ", events BIGINT)[]"
 

@@ -1,13 +1,11 @@
 /* Sketches that are built, stored as BLOBs, merged and queried later. */
 #include "base/memory.h"
-#include "base/wire.h"
 #include "catalog/sql/any_sketch.h"
 #include "catalog/sql/fractions.h"
 #include "catalog/sql/row.h"
+#include "catalog/sql/stable_hash.h"
 
-#include <trotter/hash.h>
-
-enum { WIDEST = 1 << 26, MOST_PRECISE = 26, WORD = sizeof(uint64_t) };
+enum { WIDEST = 1 << 26, MOST_PRECISE = 26 };
 
 static tr_status start_quantiles(tr_routine_call *call, void *sketch, const tr_value *settings) {
     TR_TRY(tr_expect_between(call, "width", settings[0], TR_STORED_LEAST_WIDTH, WIDEST));
@@ -22,48 +20,13 @@ static tr_status start_distinct(tr_routine_call *call, void *sketch, const tr_va
     return TR_OK;
 }
 
-/* The hashes are part of the stored format: sketches from different hosts and years must agree. */
-enum { WHOLE_SEED, REAL_SEED, BYTES_SEED, BOOLEAN_SEED, PAIR_SEED };
-
-static uint64_t murmur(uint64_t seed, const void *data, size_t size) {
-    uint8_t hash[TR_LONGEST_HASH];
-    tr_hash(&(tr_hasher){TR_HASH_MURMUR3_128, {seed}}, data, size, hash);
-    return tr_wire_get((const char *)hash, WORD);
-}
-
-static uint64_t hash_word(uint64_t seed, uint64_t word) {
-    char bytes[WORD];
-    tr_wire_put(bytes, word, WORD);
-    return murmur(seed, bytes, WORD);
-}
-
-static uint64_t hash_real(double real) {
-    if (real >= -0x1p63 && real < 0x1p63 && real == trunc(real))
-        return hash_word(WHOLE_SEED, (uint64_t)(int64_t)real);
-    return hash_word(REAL_SEED, isnan(real) ? 0x7ff8000000000000 : tr_bits_of(real));
-}
-
-static uint64_t hash_value(tr_value value) {
-    if (tr_is_null(value)) return 0;
-    if (tr_is_integer(value.kind)) return hash_word(WHOLE_SEED, (uint64_t)value.integer);
-    if (tr_is_real(value.kind)) return hash_real(value.real);
-    if (value.kind == TR_BOOLEAN) return hash_word(BOOLEAN_SEED, value.boolean);
-    if (!tr_is_complex(value.kind)) return murmur(BYTES_SEED, value.bytes, value.size);
-    uint64_t hash = tr_item_count(value) + 1;
-    for (size_t i = 0; i < tr_item_count(value); i++) {
-        char pair[2 * WORD];
-        tr_wire_put(tr_wire_put(pair, hash, WORD), hash_value(value.items[i]), WORD);
-        hash = murmur(PAIR_SEED, pair, sizeof pair);
-    }
-    return hash;
-}
-
 static tr_status add_distinct(tr_routine_call *call, void *state, const tr_arguments *args,
                               size_t first, size_t count) {
     tr_any_sketch *sketch = state;
     for (size_t row = first; row < first + count; row++) {
         tr_value value = tr_column_get(args->columns, row);
-        if (!tr_is_null(value)) TR_TRY(tr_hll_add(&sketch->distinct, hash_value(value), call->err));
+        if (!tr_is_null(value))
+            TR_TRY(tr_hll_add(&sketch->distinct, tr_stable_hash(value), call->err));
     }
     return TR_OK;
 }
@@ -86,16 +49,11 @@ static tr_status finish(tr_routine_call *call, void *state, const tr_value *sett
     return TR_OK;
 }
 
-#define SKETCH_REDUCER                                                             \
-    .inputs = 1, .state_size = sizeof(tr_any_sketch), .finish = finish,            \
-    .release = tr_any_sketch_release, .saved = "BLOB", .save = tr_any_sketch_save, \
-    .load = tr_any_sketch_load, .merge = tr_any_sketch_merge
-
-static const tr_reducer of_quantiles = {SKETCH_REDUCER, .start = start_quantiles,
-                                        .add = tr_any_sketch_add_reals};
-static const tr_reducer of_distinct = {SKETCH_REDUCER, .start = start_distinct,
-                                       .add = add_distinct};
-static const tr_reducer of_stored = {SKETCH_REDUCER, .add = add_stored};
+static const tr_reducer of_quantiles = {TR_SKETCH_REDUCER, .start = start_quantiles,
+                                        .add = tr_any_sketch_add_reals, .finish = finish};
+static const tr_reducer of_distinct = {TR_SKETCH_REDUCER, .start = start_distinct,
+                                       .add = add_distinct, .finish = finish};
+static const tr_reducer of_stored = {TR_SKETCH_REDUCER, .add = add_stored, .finish = finish};
 
 /* The call's cache holds the sketch that is being read, so that no failure leaks it. */
 static tr_status open_sketch(tr_routine_call *call, tr_value stored, tr_any_sketch **out) {

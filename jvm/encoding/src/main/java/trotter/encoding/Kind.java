@@ -1,6 +1,6 @@
 package trotter.encoding;
 
-/** The kinds of value. Their order is that of tr_kind in src/value/type.h. */
+/** The kinds of value and of type. Up to ANY, they are tr_kind of src/value/type.h, in order. */
 public enum Kind {
     NULL,
     BOOLEAN,
@@ -15,7 +15,18 @@ public enum Kind {
     BYTEARRAY,
     TUPLE,
     BAG,
-    MAP;
+    MAP,
+
+    // The rest are types alone: no value is tagged with one.
+    ANY,
+
+    // SQL's, whose values are longs of microseconds.
+    TIMESTAMP,
+    INTERVAL,
+    DATE,
+
+    /** An engine's type that Trotter lacks. Its values are sent as null. */
+    FOREIGN;
 
     /** A value's first byte holds its kind in this many bits, and its size above them. */
     static final int BITS = 4;

@@ -9,8 +9,8 @@ import trotter.encoding.Kind;
 
 /** One of an engine's types: what the native library calls it, and how its values are written. */
 public final class Column {
-    public static final Column NULL = new Column(Field.Code.NULL, (out, value) -> out.putNull());
-    public static final Column FOREIGN = new Column(Field.Code.FOREIGN, NULL.writer);
+    public static final Column NULL = new Column(Kind.NULL, (out, value) -> out.putNull());
+    public static final Column FOREIGN = new Column(Kind.FOREIGN, NULL.writer);
 
     private static final int LONG_DIGITS = 18;
 
@@ -18,20 +18,20 @@ public final class Column {
     private final BiConsumer<Encoder, Object> writer;
 
     /** The writer never sees null. */
-    public Column(Field.Code code, BiConsumer<Encoder, Object> writer, Field... inner) {
-        this.type = new Field(null, code, inner);
+    public Column(Kind kind, BiConsumer<Encoder, Object> writer, Field... inner) {
+        this.type = new Field(null, kind, inner);
         this.writer = writer;
     }
 
     /** One with no fraction is often an id, so it keeps all of its digits. */
     public static Column ofDecimal(int precision, int scale, Function<Object, BigDecimal> reader) {
         if (scale != 0)
-            return new Column(Field.Code.DOUBLE,
+            return new Column(Kind.DOUBLE,
                               (out, value) -> out.putDouble(reader.apply(value).doubleValue()));
         if (precision <= LONG_DIGITS)
-            return new Column(Field.Code.LONG,
+            return new Column(Kind.LONG,
                               (out, value) -> out.putLong(reader.apply(value).longValue()));
-        return new Column(Field.Code.BIGINTEGER, (out, value) -> {
+        return new Column(Kind.BIGINTEGER, (out, value) -> {
             String digits = reader.apply(value).toPlainString();
             out.putBytes(Kind.BIGINTEGER, digits.getBytes(StandardCharsets.US_ASCII));
         });

@@ -23,7 +23,6 @@ import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.io.BytesWritable;
 import trotter.core.Column;
 import trotter.core.Field;
-import trotter.core.Field.Code;
 import trotter.encoding.Encoder;
 import trotter.encoding.Kind;
 
@@ -45,29 +44,29 @@ final class Columns {
         switch (type.getPrimitiveCategory()) {
         case VOID: return Column.NULL;
         case BOOLEAN:
-            return new Column(Code.BOOLEAN,
+            return new Column(Kind.BOOLEAN,
                               (out, value) -> out.putBoolean(getBoolean(value, type)));
         case BYTE:
         case SHORT:
         case INT:
-        case LONG: return new Column(Code.LONG, (out, value) -> out.putLong(getLong(value, type)));
+        case LONG: return new Column(Kind.LONG, (out, value) -> out.putLong(getLong(value, type)));
         case FLOAT:
         case DOUBLE:
-            return new Column(Code.DOUBLE, (out, value) -> out.putDouble(getDouble(value, type)));
+            return new Column(Kind.DOUBLE, (out, value) -> out.putDouble(getDouble(value, type)));
         case DECIMAL:
             return Column.ofDecimal(type.precision(), type.scale(),
                                     value -> getHiveDecimal(value, type).bigDecimalValue());
         case STRING:
         case CHAR:
         case VARCHAR:
-            return new Column(Code.CHARARRAY,
+            return new Column(Kind.CHARARRAY,
                               (out, value) -> out.putString(getString(value, type)));
-        case BINARY: return new Column(Code.BYTEARRAY, (out, value) -> putBinary(out, value, type));
-        case DATE: return new Column(Code.DATE, (out, value) -> putTime(out, value, type));
+        case BINARY: return new Column(Kind.BYTEARRAY, (out, value) -> putBinary(out, value, type));
+        case DATE: return new Column(Kind.DATE, (out, value) -> putTime(out, value, type));
         case TIMESTAMP:
-            return new Column(Code.TIMESTAMP, (out, value) -> putTime(out, value, type));
+            return new Column(Kind.TIMESTAMP, (out, value) -> putTime(out, value, type));
         case INTERVAL_DAY_TIME:
-            return new Column(Code.INTERVAL, (out, value) -> putInterval(out, value, type));
+            return new Column(Kind.INTERVAL, (out, value) -> putInterval(out, value, type));
         default: return Column.FOREIGN;
         }
     }
@@ -93,7 +92,7 @@ final class Columns {
 
     private static Column ofList(ListObjectInspector type) {
         Column item = of(type.getListElementObjectInspector());
-        return new Column(Code.BAG, (out, value) -> {
+        return new Column(Kind.BAG, (out, value) -> {
             List<?> items = type.getList(value);
             if (items == null) out.putNull();
             else {
@@ -106,8 +105,8 @@ final class Columns {
     private static Column ofMap(MapObjectInspector type) {
         Column key = of(type.getMapKeyObjectInspector());
         Column item = of(type.getMapValueObjectInspector());
-        if (key.type.code != Code.CHARARRAY) return Column.FOREIGN;
-        return new Column(Code.MAP, (out, value) -> {
+        if (key.type.kind != Kind.CHARARRAY) return Column.FOREIGN;
+        return new Column(Kind.MAP, (out, value) -> {
             Map<?, ?> entries = type.getMap(value);
             if (entries == null) out.putNull();
             else {
@@ -128,7 +127,7 @@ final class Columns {
             columns[i] = of(members.get(i).getFieldObjectInspector());
             fields[i] = columns[i].type.named(members.get(i).getFieldName());
         }
-        return new Column(Code.TUPLE, (out, value) -> {
+        return new Column(Kind.TUPLE, (out, value) -> {
             out.begin(Kind.TUPLE, columns.length);
             for (int i = 0; i < columns.length; i++)
                 columns[i].write(out, type.getStructFieldData(value, members.get(i)));

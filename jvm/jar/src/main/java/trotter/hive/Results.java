@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import trotter.core.Field;
 import trotter.encoding.Decoder;
+import trotter.encoding.Kind;
 
 /** The native library's results as Hive's standard Java objects. */
 final class Results {
@@ -26,8 +27,7 @@ final class Results {
     static Object read(Decoder in, Field type) {
         switch (in.next()) {
         case BOOLEAN: return in.getBoolean();
-        case LONG:
-            return type.code == Field.Code.TIMESTAMP ? timeOf(in.getLong()) : (Object)in.getLong();
+        case LONG: return type.kind == Kind.TIMESTAMP ? timeOf(in.getLong()) : (Object)in.getLong();
         case DOUBLE: return in.getDouble();
         case CHARARRAY: return in.getString();
         case BYTEARRAY: return in.getBytes();
@@ -39,7 +39,7 @@ final class Results {
     }
 
     private static TypeInfo typeOf(Field type) {
-        switch (type.code) {
+        switch (type.kind) {
         case BOOLEAN: return TypeInfoFactory.booleanTypeInfo;
         case LONG: return TypeInfoFactory.longTypeInfo;
         case DOUBLE: return TypeInfoFactory.doubleTypeInfo;
@@ -52,7 +52,7 @@ final class Results {
                                                   typeOf(type.inner[0]));
         case TUPLE: return structOf(type.inner);
         default:
-            throw new IllegalArgumentException("no result of Hive's has the type " + type.code);
+            throw new IllegalArgumentException("no result of Hive's has the type " + type.kind);
         }
     }
 
@@ -74,7 +74,7 @@ final class Results {
     private static List<Object> readItems(Decoder in, int size, Field type) {
         List<Object> items = new ArrayList<>(size);
         for (int i = 0; i < size; i++)
-            items.add(read(in, type.inner[type.code == Field.Code.TUPLE ? i : 0]));
+            items.add(read(in, type.inner[type.kind == Kind.TUPLE ? i : 0]));
         return items;
     }
 

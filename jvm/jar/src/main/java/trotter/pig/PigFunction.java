@@ -74,7 +74,7 @@ public abstract class PigFunction<T> extends EvalFunc<T> {
         Field[] fields = Schemas.fieldsOf(getInputSchema());
         if (fields.length != arguments.size()) {
             fields = new Field[arguments.size()];
-            Arrays.fill(fields, new Field(null, Field.Code.ANY));
+            Arrays.fill(fields, new Field(null, Kind.ANY));
         }
         site = bind(fields, new SideFiles(configuration()));
     }

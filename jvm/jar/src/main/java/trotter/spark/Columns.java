@@ -25,7 +25,6 @@ import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
 import trotter.core.Column;
 import trotter.core.Field;
-import trotter.core.Field.Code;
 import trotter.encoding.Encoder;
 import trotter.encoding.Kind;
 
@@ -36,23 +35,23 @@ final class Columns {
     static Column of(DataType type) {
         if (type instanceof NullType) return Column.NULL;
         if (type instanceof BooleanType)
-            return new Column(Code.BOOLEAN, (out, value) -> out.putBoolean((Boolean)value));
-        if (type instanceof IntegralType) return new Column(Code.LONG, Columns::putLong);
+            return new Column(Kind.BOOLEAN, (out, value) -> out.putBoolean((Boolean)value));
+        if (type instanceof IntegralType) return new Column(Kind.LONG, Columns::putLong);
         if (type instanceof DoubleType || type instanceof FloatType)
-            return new Column(Code.DOUBLE,
+            return new Column(Kind.DOUBLE,
                               (out, value) -> out.putDouble(((Number)value).doubleValue()));
         if (type instanceof DecimalType)
             return Column.ofDecimal(((DecimalType)type).precision(), ((DecimalType)type).scale(),
                                     value -> ((Decimal)value).toJavaBigDecimal());
-        if (type instanceof StringType) return new Column(Code.CHARARRAY, Columns::putText);
+        if (type instanceof StringType) return new Column(Kind.CHARARRAY, Columns::putText);
         if (type instanceof BinaryType)
-            return new Column(Code.BYTEARRAY,
+            return new Column(Kind.BYTEARRAY,
                               (out, value) -> out.putBytes(Kind.BYTEARRAY, (byte[])value));
         if (type instanceof TimestampType || type instanceof TimestampNTZType)
-            return new Column(Code.TIMESTAMP, Columns::putLong);
-        if (type instanceof DayTimeIntervalType) return new Column(Code.INTERVAL, Columns::putLong);
+            return new Column(Kind.TIMESTAMP, Columns::putLong);
+        if (type instanceof DayTimeIntervalType) return new Column(Kind.INTERVAL, Columns::putLong);
         if (type instanceof DateType)
-            return new Column(Code.DATE,
+            return new Column(Kind.DATE,
                               (out, days) -> out.putLong(TimeUnit.DAYS.toMicros((Integer)days)));
         if (type instanceof ArrayType) return ofArray(((ArrayType)type).elementType());
         if (type instanceof MapType) return ofMap((MapType)type);
@@ -74,7 +73,7 @@ final class Columns {
 
     private static Column ofArray(DataType itemType) {
         Column item = of(itemType);
-        return new Column(Code.BAG, (out, value) -> {
+        return new Column(Kind.BAG, (out, value) -> {
             ArrayData items = (ArrayData)value;
             out.begin(Kind.BAG, items.numElements());
             for (int i = 0; i < items.numElements(); i++)
@@ -85,7 +84,7 @@ final class Columns {
     private static Column ofMap(MapType type) {
         if (!(type.keyType() instanceof StringType)) return Column.FOREIGN;
         Column item = of(type.valueType());
-        return new Column(Code.MAP, (out, value) -> {
+        return new Column(Kind.MAP, (out, value) -> {
             MapData map = (MapData)value;
             out.begin(Kind.MAP, map.numElements());
             for (int i = 0; i < map.numElements(); i++) {
@@ -102,7 +101,7 @@ final class Columns {
             columns[i] = of(members[i].dataType());
             fields[i] = columns[i].type.named(members[i].name());
         }
-        return new Column(Code.TUPLE, (out, value) -> {
+        return new Column(Kind.TUPLE, (out, value) -> {
             InternalRow row = (InternalRow)value;
             out.begin(Kind.TUPLE, columns.length);
             for (int i = 0; i < columns.length; i++)

@@ -17,7 +17,7 @@ final class Results {
 
     /** `time` is the kind of timestamp that the call was given. */
     static DataType typeOf(Field type, DataType time) {
-        switch (type.code) {
+        switch (type.kind) {
         case BOOLEAN: return DataTypes.BooleanType;
         case LONG: return DataTypes.LongType;
         case DOUBLE: return DataTypes.DoubleType;
@@ -33,7 +33,7 @@ final class Results {
                         field -> DataTypes.createStructField(field.name, typeOf(field, time), true))
                     .toArray(StructField[] ::new));
         default:
-            throw new IllegalArgumentException("no result of Spark's has the type " + type.code);
+            throw new IllegalArgumentException("no result of Spark's has the type " + type.kind);
         }
     }
 
