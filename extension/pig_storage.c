@@ -13,13 +13,14 @@ typedef struct scan {
     tr_input *input;
     TR_LIST(tr_request) requests;
     TR_LIST(const tr_type *) types; /* of each column that is asked for; NULL if it is no field */
-    atomic_size_t next_split, users;
+    atomic_size_t next_split, closed_splits, users;
 } scan;
 
 typedef struct worker {
     scan *shared;
     tr_arena arena;
     tr_reader *reader;
+    size_t taken; /* the splits that the reader has started */
     bool within_split;
     duckdb_data_chunk output;
 } worker;
@@ -57,7 +58,7 @@ static tr_status bind_table(void *context, tr_error *err) {
     table->schema_text = named_text(job, "schema", NULL);
     table->options[0] = named_text(job, "delimiter", "\t");
     table->options[1] = named_text(job, "options", "");
-    table->strict = strcmp(named_text(job, "strict", ""), "true") == 0;
+    table->strict = strcmp(named_text(job, "strict", ""), "false") != 0;
     TR_TRY(tr_pig_table_prepare(table, err));
     for (size_t i = 0; i < table->columns->field_count; i++) {
         tr_field column = table->columns->fields[i];
@@ -107,9 +108,7 @@ static tr_status start_scan(void *context, tr_error *err) {
         request_column(self, duckdb_init_get_column_index(self->info, i));
     TR_TRY(tr_pig_table_check_access(self->table, &self->arena, err));
     TR_TRY(tr_input_open(&self->table->dataset, 0, &self->input, err));
-    /* What did not convert can be told only once all readers have closed. */
-    duckdb_init_set_max_threads(self->info,
-                                self->table->strict ? 1 : tr_input_split_count(self->input));
+    duckdb_init_set_max_threads(self->info, tr_input_split_count(self->input));
     return TR_OK;
 }
 
@@ -154,23 +153,38 @@ static void keep_first(void *context, const tr_error *warning) {
     if (!*first->message) *first = *warning;
 }
 
+/* SQL has no warnings, so what did not convert is an error. The last reader to close tells it. */
 static tr_status finish(worker *self, tr_error *err) {
+    scan *shared = self->shared;
+    if (!self->reader) return TR_OK;
     tr_reader_close(self->reader);
     self->reader = NULL;
-    *err->message = '\0';
-    if (self->shared->table->strict) tr_input_report(self->shared->input, keep_first, err);
-    return *err->message ? TR_INVALID : TR_OK;
+    bool is_last = (shared->closed_splits += self->taken) == tr_input_split_count(shared->input);
+    tr_error first = {0};
+    if (is_last && shared->table->strict) tr_input_report(shared->input, keep_first, &first);
+    if (!*first.message) return TR_OK;
+    tr_error_set(err, "%s", first.message);
+    tr_error_hint(err, "%s%sstrict = false reads the file as Pig does, with NULLs for such text",
+                  first.hint, *first.hint ? "; " : "");
+    return TR_INVALID;
 }
 
-static tr_status read_rows(worker *self, const tr_column *columns, size_t *rows, tr_error *err) {
+static tr_status start_split(worker *self, size_t split, tr_error *err) {
     scan *shared = self->shared;
     if (!self->reader)
         TR_TRY(tr_reader_open(shared->input, shared->requests.items, shared->requests.count,
                               &self->reader, err));
+    self->taken++;
+    return tr_reader_start(self->reader, split, err);
+}
+
+static tr_status read_rows(worker *self, const tr_column *columns, size_t *rows, tr_error *err) {
     for (*rows = 0; *rows == 0; self->within_split = *rows > 0) {
-        size_t split = self->within_split ? 0 : shared->next_split++;
-        if (split >= tr_input_split_count(shared->input)) return finish(self, err);
-        if (!self->within_split) TR_TRY(tr_reader_start(self->reader, split, err));
+        if (!self->within_split) {
+            size_t split = self->shared->next_split++;
+            if (split >= tr_input_split_count(self->shared->input)) return finish(self, err);
+            TR_TRY(start_split(self, split, err));
+        }
         TR_TRY(tr_reader_read(self->reader, columns, duckdb_vector_size(), rows, err));
     }
     return TR_OK;

@@ -353,7 +353,8 @@ def test_every_pig_type_is_read(sql):
     schema = "n:int, u, at:datetime, t:(a:long, d:datetime), m:[], big:bigdecimal"
     assert sql.rows(f"""
         SELECT n, u, epoch("at"), t.a, t.d[:10], m['k'], big
-        FROM read_pig_storage('all.txt', delimiter = '|', schema = '{schema}')""") == [
+        FROM read_pig_storage('all.txt', delimiter = '|', schema = '{schema}', strict = false)
+        """) == [
         ["1", "x", "1935810000.0", "2", "2031-05-06", "v", "1.50"],
         [""] * 7,
         [""] * 7,
@@ -365,6 +366,14 @@ def test_stored_folder_brings_its_schema(sql):
         STORE a INTO 'out.gz' USING PigStorage('\\t', '-schema');""")
     assert sql.row("SELECT sum(items[1].n), count(*) FROM read_pig_storage('out.gz')") == ["2", "2"]
     assert sql.row("SELECT count(*) FROM read_pig_storage('out.gz/part-*')") == ["2"]
+
+
+def test_text_that_does_not_convert_is_counted_across_threads(sql):
+    for part in range(4):  # more than one split's worth
+        sql.trotter.write(f"in/part-{part}", ("x" * 1000 + "\t1\n") * 10000 + "y\tmany\n")
+    query = "SET threads = 4; SELECT sum(n) FROM read_pig_storage('in', schema = 's, n:int'{})"
+    assert "4 values of field 'n'" in sql.error(query.format(""))
+    assert sql.row(query.format(", strict = false")) == ["40000"]
 
 
 def test_without_a_schema_a_row_is_a_list(sql):
@@ -379,7 +388,8 @@ def test_without_a_schema_a_row_is_a_list(sql):
         ("NULL", "the path is empty"),
         ("'baskets.txt', schema = 'a:int b'", "at character 7 of the schema"),
         ("'baskets.txt', schema = 'a, b:bag{}'", "does not name its fields"),
-        ("'baskets.txt', schema = 'a:int', strict = true", "Ada"),
+        ("'baskets.txt', schema = 'a:int'", "Ada"),
+        ("'customers.csv', schema = 'name, calls:int'", "another delimiter"),
     ],
 )
 def test_mistakes_in_reading(sql, arguments, message):

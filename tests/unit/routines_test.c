@@ -1,4 +1,4 @@
-/* Every overload of every aggregate routine, as a host drives it. */
+/* Routines as a host drives them: every overload of every aggregate, and scores as values. */
 #include "unit.h"
 
 #include "base/memory.h"
@@ -117,6 +117,47 @@ static tr_status load_damaged(void *context, tr_error *err) {
     return TR_OK;
 }
 
+static const char model[] =
+    "<PMML xmlns='http://www.dmg.org/PMML-4_4' version='4.4'><Header/><DataDictionary>"
+    "<DataField name='x' optype='continuous' dataType='double'>"
+    "<Interval closure='closedOpen' leftMargin='0'/></DataField>"
+    "<DataField name='y' optype='categorical' dataType='string'/></DataDictionary>"
+    "<RegressionModel functionName='classification'>"
+    "<MiningSchema><MiningField name='x'/><MiningField name='y' usageType='target'/></MiningSchema>"
+    "<Output><OutputField name='again' dataType='string' feature='predictedValue'/></Output>"
+    "<RegressionTable intercept='0' targetCategory='a'>"
+    "<NumericPredictor name='x' coefficient='1'/></RegressionTable>"
+    "<RegressionTable intercept='0' targetCategory='b'/></RegressionModel></PMML>";
+
+static tr_status score_rows(void *context, tr_error *err) {
+    trial *run = context;
+    tr_value given = tr_chararray(tr_text_of(model)), models[] = {given, given, given, given};
+    tr_value scores[TR_COUNT(models)];
+    tr_column x = {tr_type_of(TR_DOUBLE), .values = (double[]){0.75, -1, 0.25, 0}};
+    tr_column columns[] = {
+        {tr_type_of(TR_CHARARRAY), .values = models},
+        {tr_tuple_type(&run->arena, &(tr_field){"x", x.type}, 1), &x, &(uint64_t){7}}};
+    run->call = (tr_routine_call){&run->overload, &run->arena, .err = err};
+    TR_TRY(tr_overload_parse(&run->arena, run->routine, 0, &run->overload, err));
+    TR_TRY(tr_routine_invoke(&run->call, &(tr_arguments){columns, 2, TR_COUNT(scores)}, scores));
+    tr_text printed = tr_value_to_text(&run->arena, tr_tuple(scores, TR_COUNT(scores)));
+    assert_string_equal(tr_arena_string(&run->arena, printed.data, printed.size),
+                        "((a,,[a#0.75,b#0.25],[],[again#a],),"
+                        "(,,,,,the value of 'x' is not one that the model allows),"
+                        "(b,,[a#0.25,b#0.75],[],[again#b],),)");
+    return TR_OK;
+}
+
+static void scores_come_as_values_too(void **state) {
+    (void)state;
+    trial run = {.routine = tr_routine_find("pmml_score")};
+    tr_error error;
+    if (tr_arena_guard(&run.arena, score_rows, &run, &error) != TR_OK)
+        fail_msg("%s", error.message);
+    tr_routine_close(&run.call);
+    tr_arena_release(&run.arena);
+}
+
 static tr_status attempt(const tr_routine *routine, size_t index, tr_task *task, size_t failing) {
     size_t held = tr_memory_held();
     trial run = {.routine = routine, .index = index};
@@ -161,6 +202,7 @@ int main(void) {
         cmocka_unit_test(parts_add_up_to_the_whole),
         cmocka_unit_test(running_out_of_memory_leaks_nothing),
         cmocka_unit_test(no_damaged_state_is_unsafe),
+        cmocka_unit_test(scores_come_as_values_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
