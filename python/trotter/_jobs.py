@@ -1,9 +1,11 @@
 """The command's jobs on tables, which reach it and return from it as Parquet."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +14,7 @@ from trotter import _command, _tables
 Table = TypeVar("Table")
 PathLike = str | os.PathLike[str]
 Names = str | Sequence[str]
+Span = str | int | timedelta
 
 
 @contextmanager
@@ -39,24 +42,36 @@ def score(
 ) -> Table:
     """Scores each row with a PMML model, as `trotter score` does.
 
-    `model` is a file's path or its bytes. `keep` names the columns to carry along, or is "*".
+    `model` is a file's path or its contents. `keep` names the columns to carry along, or is "*".
     `probabilities` adds a column for each class, even if the model declares none.
     """
-    library = _tables.library_of(table)
+    given = _tables.source_of(table)
+    if isinstance(model, str) and "<" in model:
+        model = model.encode()
     with _scratch() as folder:
         source, target, copy = folder / "in.parquet", folder / "out.parquet", folder / "model"
         if isinstance(model, bytes):
             copy.write_bytes(model)
             model = copy
-        _tables.write(table, source)
+        given.write(source)
         flags = _flags(output=target, keep=_listed(keep)) + ["--probabilities"] * probabilities
         _command.call(
             ["score", *flags, "--", os.fspath(model), str(source)],
             {source: "the table", copy: "the model"},
         )
-        scores: Table = _tables.read([target], library)
-    _tables.share_index(table, scores)
+        scores: Table = given.read_answer(target, has_own_columns="*" in _listed(keep))
     return scores
+
+
+def _span(span: Span | None) -> str | int | None:
+    return f"{span.total_seconds():.15g}s" if isinstance(span, timedelta) else span
+
+
+def _zone_of(table: _tables.Source, time: str | None) -> str | None:
+    """The time column's zone, if it is one such as Europe/Paris and not a fixed offset."""
+    zones = {str(zone) for name, zone in table.zones.items() if time in (None, name)}
+    zone = zones.pop() if len(zones) == 1 else ""
+    return zone if re.fullmatch(r"\w+(/[\w+-]+)+", zone) else None
 
 
 def anomalies(
@@ -65,9 +80,9 @@ def anomalies(
     time: str | None = None,
     value: Names | None = None,
     by: Names | None = None,
-    period: str | int | None = None,
+    period: Span | None = None,
     sensitivity: float | None = None,
-    last: str | int | None = None,
+    last: Span | None = None,
     zone: str | None = None,
     dates: str | None = None,
     decimal: str | None = None,
@@ -77,24 +92,24 @@ def anomalies(
 
     The arguments are the flags of `trotter anomalies`, and what is left out is worked out.
     """
-    library = _tables.library_of(table)
+    given = _tables.source_of(table)
     flags = _flags(
         time=time,
         value=_listed(value),
         by=_listed(by),
-        period=period,
+        period=_span(period),
         sensitivity=sensitivity,
-        last=last,
-        zone=zone,
+        last=_span(last),
+        zone=zone or _zone_of(given, time),
         dates=dates,
         decimal=decimal,
         report=report and os.fspath(report),
     )
     with _scratch() as folder:
         source, target = folder / "table.parquet", folder / "out.parquet"
-        _tables.write(table, source)
+        given.write(source)
         _command.call(["anomalies", *flags, "-o", str(target), str(source)], {source: "the table"})
-        judged: Table = _tables.read([target], library)
+        judged: Table = given.read_answer(target, has_own_columns=True)
     return judged
 
 
@@ -125,12 +140,15 @@ def run(
     in `outputs` and those that the script DUMPs; with neither and no STORE, its last alias. The
     tables are those of `library`, or else like the first input.
     """
+    if library not in (None, *_tables.LIBRARIES):
+        raise ValueError(f"library must be one of {', '.join(_tables.LIBRARIES)}, not {library!r}")
     is_file = not isinstance(script, str) or (script.endswith(".pig") and "\n" not in script)
     with _scratch() as folder:
         files = {alias: folder / f"in-{i}.parquet" for i, alias in enumerate(inputs or {})}
         for alias, table in (inputs or {}).items():
-            library = library or _tables.library_of(table)
-            _tables.write(table, files[alias])
+            given = _tables.source_of(table)
+            library = library or given.library
+            given.write(files[alias])
         flags = _flags(
             literal_param=[f"{name}={value}" for name, value in (params or {}).items()],
             given=[f"{alias}={file}" for alias, file in files.items()],

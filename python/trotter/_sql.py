@@ -10,8 +10,13 @@ from trotter._command import NATIVE
 if TYPE_CHECKING:
     import duckdb
 
-# These would stop the extension from loading, so they are set afterwards, and in this order.
-_RESTRICTIONS = ("enable_external_access", "lock_configuration")
+# Restrictions would stop the extension from loading, so they are set afterwards, in this order.
+_RESTRICTIONS = (
+    "allowed_directories",
+    "allowed_paths",
+    "enable_external_access",
+    "lock_configuration",
+)
 
 
 def extension_path() -> Path:
@@ -27,7 +32,8 @@ def connect(
     """duckdb.connect(), with Trotter's functions loaded."""
     import duckdb
 
-    settings = {**(config or {}), "allow_unsigned_extensions": True}
+    settings = {name.lower(): value for name, value in (config or {}).items()}
+    settings["allow_unsigned_extensions"] = True
     restrictions = {name: settings.pop(name) for name in _RESTRICTIONS if name in settings}
     connection = duckdb.connect(os.fspath(database), read_only, settings)
     try:

@@ -4,6 +4,7 @@ import importlib
 import re
 import shutil
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import duckdb
@@ -75,10 +76,26 @@ def test_pandas_indexes_categories_and_missing_values(package):
     fares = package.score("fare.pmml", pd.DataFrame({"miles": [None, 2.0]})).fare
     assert fares.isna().tolist() == [True, False]
     days = pd.date_range("2031-01-01", periods=70)
-    judged = package.anomalies(
-        pd.DataFrame({"v": [i % 7 + 90 * (i == 9) for i in range(70)]}, days)
-    )
-    assert judged[judged.anomaly].iloc[0, 0] == days[9]
+    series = pd.Series([i % 7 + 90 * (i == 9) for i in range(70)], days)
+    assert package.anomalies(series).query("anomaly").index.tolist() == [days[9]]
+    assert package.anomalies(series, last=timedelta(hours=36)).index.tolist() == list(days[-2:])
+    late = pd.DataFrame({"day": days, "v": series.to_numpy()})[5:]
+    assert package.anomalies(late).query("anomaly").index.tolist() == [9]
+
+
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+def test_times_keep_their_zone_and_follow_its_clocks(package, make):
+    hours = pd.date_range("2031-03-03", "2031-04-02", freq="h", tz="Europe/Paris")
+    table = make(pd.DataFrame({"at": hours, "v": 50 * (hours.hour == 9) + hours.day % 2}))
+    judged = pa.table(package.anomalies(table))
+    assert judged["at"].type.tz == "Europe/Paris"
+    assert not any(judged["anomaly"].to_pylist())
+    assert any(columns(package.anomalies(table, zone="UTC"))["anomaly"])
+
+
+def test_model_may_be_text_and_a_table_lazy(package):
+    scores = package.score(Path("fare.pmml").read_text(), pl.LazyFrame({"miles": [2]}))
+    assert scores.rows() == [(8,)]
 
 
 def test_empty_tables(package):
@@ -96,6 +113,8 @@ def test_errors_carry_the_message_of_the_command(package, trotter):
         assert str(raised.value) == printed.replace("in.parquet", "the table").rstrip()
     with pytest.raises(TypeError, match="not list"):
         package.anomalies([1, 2])
+    with pytest.raises(ValueError, match="not 'panda'"):
+        package.run("DUMP p;", library="panda")
 
 
 def test_warnings_are_warnings(package):
@@ -158,3 +177,6 @@ def test_connection_may_be_locked_down(package):
     assert locked.execute(query, [Path("fare.pmml").read_bytes()]).fetchall() == [(8,)]
     with pytest.raises(duckdb.Error, match="disabled by configuration"):
         locked.execute(query, ["fare.pmml"])
+    path = str(Path("fare.pmml").resolve())
+    confined = package.connect(config={"enable_external_access": False, "allowed_paths": [path]})
+    assert confined.execute(query, [path]).fetchall() == [(8,)]

@@ -298,13 +298,13 @@ def test_a_batch_of_scores_is_what_each_row_gets_alone(sql):
     sql.trotter.write("texts.pmml", model.replace("</Output>", texts))
     assert sql.row("""
         CREATE TABLE t AS SELECT i, i % 700 AS calls, ['basic', 'plus', 'gold'][i % 3 + 1] AS plan,
-            ['texts.pmml', 'churn.pmml', NULL][CASE WHEN i > 4500 THEN i % 3 + 1
-                                                    WHEN i BETWEEN 30 AND 200 THEN 3 ELSE 1 END] AS m
+            ['texts.pmml', 'churn.pmml', NULL][
+                CASE WHEN i > 4500 THEN i % 3 + 1 WHEN i BETWEEN 30 AND 200 THEN 3 ELSE 1 END] AS m
             FROM range(5000) r(i);
         CREATE MACRO scored(m, i, calls, plan) AS
             pmml_score(m, if(i % 17 = 0, NULL, {calls: calls, plan: plan}));
-        CREATE TABLE together AS SELECT i, scored(m, i, calls, plan) AS s FROM t;
-        CREATE TABLE alone AS SELECT i, scored(repeat('./', i % 2) || m, i, calls, plan) AS s FROM t;
+        CREATE TABLE together AS SELECT i, scored(m, i, calls, plan) s FROM t;
+        CREATE TABLE alone AS SELECT i, scored(repeat('./', i % 2) || m, i, calls, plan) s FROM t;
         SELECT count(*) FILTER (a.s IS DISTINCT FROM b.s),
                count(*) FILTER ((a.s IS NULL) != (m IS NULL OR i % 17 = 0)),
                count(*) FILTER (a.s IS NOT NULL AND (a.s.error IS NULL) = (plan = 'gold')),
