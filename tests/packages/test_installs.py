@@ -123,6 +123,22 @@ def test_wheel(scratch, repository, build_env, work):
     check_python_package(wheel, scratch / "from-wheel", work, None)
 
 
+def test_missing_libraries_stop_pip_early_with_the_command_to_run(scratch, repository, build_env):
+    elsewhere = f"--config-settings=build-dir={scratch / 'bare'}"
+    done = subprocess.run(
+        [sys.executable, "-m", "pip", "wheel", "--no-deps", elsewhere, repository],
+        cwd=scratch,
+        env={**os.environ, **build_env, "PKG_CONFIG_LIBDIR": str(scratch / "nothing")},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode and "CMake configuration failed" in done.stderr
+    named = re.search(r"apt-get install (.*)", done.stderr.replace("\\\n", ""))[1]
+    needed = re.sub("#.*", "", (ROOT / "scripts" / "packages.txt").read_text())
+    assert named.split() == needed.split(), "pyproject.toml must name scripts/packages.txt's list"
+
+
 def test_git_url(scratch, repository, build_env, work):
     check_python_package(f"git+{repository.as_uri()}", scratch / "from-git", work, build_env)
 
