@@ -130,6 +130,10 @@ def _plain(value: Any) -> Any:
     raise UnfitValue(f"it returned an object of class {type(value).__name__}, which is no Pig type")
 
 
+def _key_text(key: Any) -> str:
+    return key.decode(errors="replace") if isinstance(key, bytes) else str(key)
+
+
 def _write_rare(out: bytearray, value: Any, depth: int) -> None:
     if value is None or isinstance(value, bool):
         _begin(out, NULL if value is None else BOOLEAN, int(bool(value)))
@@ -139,7 +143,7 @@ def _write_rare(out: bytearray, value: Any, depth: int) -> None:
         _begin(out, BAG, len(value))
         write(out, [item if isinstance(item, tuple) else (item,) for item in value], depth)
     elif isinstance(value, Mapping):
-        entries = {str(key): item for key, item in value.items()}
+        entries = {_key_text(key): item for key, item in value.items()}
         _begin(out, MAP, len(entries))
         write(out, [part for entry in entries.items() for part in entry], depth + 1)
     elif isinstance(value, (bytes, bytearray)):
