@@ -6,8 +6,6 @@
 
 #include <stdint.h>
 
-static inline bool tr_is_digit(char c) { return (unsigned char)(c - '0') < 10; }
-
 /** The parts of a numeral: [+ | -] digits [. digits] [(e | E) [+ | -] digits]. */
 typedef struct tr_numeral {
     bool negative;

@@ -167,7 +167,7 @@ tr_status tr_matcher_next(tr_matcher *matcher, bool *found, tr_error *err) {
     size_t from = matcher->offsets[1];
     if (from == matcher->offsets[0]) { /* as in Java, an empty match moves on by a character */
         do from++;
-        while (from < text.size && (text.data[from] & 0xc0) == 0x80);
+        while (from < text.size && tr_is_continuation(text.data[from]));
     }
     *found = false;
     return from > text.size ? TR_OK : search(matcher, from, found, err);

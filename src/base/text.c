@@ -4,6 +4,12 @@
 
 enum { LONGEST_NAME = 127 };
 
+tr_text tr_trimmed(tr_text text) {
+    while (text.size && (unsigned char)*text.data <= ' ') text.data++, text.size--;
+    while (text.size && (unsigned char)text.data[text.size - 1] <= ' ') text.size--;
+    return text;
+}
+
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 static bool alike(char a, char b) { return tolower((unsigned char)a) == tolower((unsigned char)b); }

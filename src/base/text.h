@@ -20,6 +20,21 @@ static inline bool tr_text_equal(tr_text a, tr_text b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+/** Zero past the end. */
+static inline char tr_char_at(tr_text text, size_t at) {
+    return at < text.size ? text.data[at] : '\0';
+}
+
+static inline bool tr_is_digit(char c) { return (unsigned char)(c - '0') < 10; }
+static inline bool tr_is_letter(char c) { return (unsigned char)((c | ' ') - 'a') < 26; }
+static inline bool tr_is_name_part(char c) { return tr_is_letter(c) || tr_is_digit(c) || c == '_'; }
+
+/** Whether a byte of UTF-8 is a character's second or later. */
+static inline bool tr_is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
+
+/** The text without the spaces and control characters around it, as Java trims it. */
+tr_text tr_trimmed(tr_text text);
+
 /** Finds the name that was probably meant: set `wanted`, offer each candidate and read `best`,
  *  which stays NULL if none is close. Letter case counts for nothing. */
 typedef struct tr_near_miss {

@@ -11,7 +11,7 @@
 enum { PAGE_WIDTH = 100, NAME_WIDTH = 26 };
 
 static const char synopsis[] =
-    "usage: trotter functions [NAME...]\n\n"
+    "Usage: trotter functions [NAME...]\n\n"
     "Lists the functions that scripts and SQL can call, or describes those with these names.\n";
 
 static const char reference_opening[] =

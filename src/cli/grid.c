@@ -48,7 +48,7 @@ void tr_grid_add_value(tr_grid *grid, tr_value value) {
     else tr_buffer_add(&cell, text.data, text.size);
     if (grid->longest_cell && cell.size > grid->longest_cell) {
         cell.size = grid->longest_cell - strlen("...");
-        while ((cell.data[cell.size] & 0xc0) == 0x80) cell.size--;
+        while (tr_is_continuation(cell.data[cell.size])) cell.size--;
         tr_buffer_puts(&cell, "...");
     }
     add_cell(grid, (tr_grid_cell){tr_buffer_string(&cell), tr_is_number(value.kind)});

@@ -1,6 +1,7 @@
 /* The format that stands for a user's LoadFunc or StoreFunc. */
 #include "udf/cache_files.h"
 #include "udf/schema.h"
+#include "udf/values.h"
 #include "udf/worker.h"
 
 static const tr_udf *udf_of(const tr_dataset *dataset) {

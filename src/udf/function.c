@@ -4,6 +4,7 @@
 #include "udf/cache_files.h"
 #include "udf/packed.h"
 #include "udf/schema.h"
+#include "udf/values.h"
 #include "udf/worker.h"
 
 #include <limits.h>

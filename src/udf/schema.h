@@ -1,4 +1,4 @@
-/* Types and values as they pass to and from the workers. All run under a guard of the arena. */
+/* Types as they pass to and from the workers. All run under a guard of the arena. */
 #ifndef TR_UDF_SCHEMA_H
 #define TR_UDF_SCHEMA_H
 
@@ -13,12 +13,5 @@ tr_status tr_schema_of_value(tr_arena *arena, tr_value schema, const tr_type **t
 
 /** With TR_ANY for every bytearray, since under that type users' code may give anything. */
 const tr_type *tr_loosen(tr_arena *arena, const tr_type *type);
-
-/** Converts a result to its declared type, and fails where that would lose something. */
-tr_status tr_conform(tr_arena *arena, tr_value *value, const tr_type *type, tr_error *err);
-
-/** With a fixed offset for every named zone, whose number means nothing to another process. */
-tr_value tr_with_offsets(tr_arena *arena, tr_value value);
-bool tr_may_hold_datetime(const tr_type *type);
 
 #endif

@@ -37,8 +37,6 @@ static const letter simple_letters[] = {
     {0},
 };
 
-static bool is_letter(char c) { return tr_ascii_upper(c) >= 'A' && tr_ascii_upper(c) <= 'Z'; }
-
 static const letter *find_letter(const letter *letters, char name) {
     while (letters->name && letters->name != name) letters++;
     return letters->name ? letters : NULL;
@@ -67,7 +65,7 @@ static tr_status take_field(tr_cursor *in, const tr_date_pattern *pattern, tr_da
 /* Two quotes stand for one, both inside quotes and outside. */
 static tr_date_piece take_literal(tr_arena *arena, tr_cursor *in) {
     tr_buffer text = {.arena = arena};
-    for (bool quoted = false; in->at < in->end && (quoted || !is_letter(*in->at));) {
+    for (bool quoted = false; in->at < in->end && (quoted || !tr_is_letter(*in->at));) {
         char c = *in->at++;
         if (c == '\'' && !tr_take_char(in, '\'')) quoted = !quoted;
         else tr_buffer_put(&text, c);
@@ -82,7 +80,7 @@ tr_status tr_date_pattern_compile(tr_arena *arena, tr_text source, tr_date_diale
     *out = (tr_date_pattern){source, dialect, .first_short_year = this_year - 80};
     for (tr_cursor in = tr_cursor_over(source); in.at < in.end;) {
         tr_date_piece piece;
-        if (is_letter(*in.at)) TR_TRY(take_field(&in, out, &piece, err));
+        if (tr_is_letter(*in.at)) TR_TRY(take_field(&in, out, &piece, err));
         else piece = take_literal(arena, &in);
         if (out->pieces.count)
             out->pieces.items[out->pieces.count - 1].abutting = piece.field <= TR_DATE_FRACTION;

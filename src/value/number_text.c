@@ -3,12 +3,6 @@
 #include <math.h>
 #include <strings.h>
 
-tr_text tr_trimmed(tr_text text) {
-    while (text.size && (unsigned char)*text.data <= ' ') text.data++, text.size--;
-    while (text.size && (unsigned char)text.data[text.size - 1] <= ' ') text.size--;
-    return text;
-}
-
 static tr_text without_suffix(tr_text text, char lower_case, char other) {
     int last = text.size ? text.data[text.size - 1] | 0x20 : 0;
     text.size -= last == lower_case || last == other;

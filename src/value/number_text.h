@@ -13,9 +13,6 @@ bool tr_lenient_long(tr_text text, int64_t *out);
 bool tr_lenient_float(tr_text text, float *out);
 bool tr_lenient_double(tr_text text, double *out);
 
-/** The text without the spaces and control characters around it, as Java trims it. */
-tr_text tr_trimmed(tr_text text);
-
 /** `true` or `false`, in any letter case. */
 bool tr_read_boolean(tr_text text, bool *out);
 

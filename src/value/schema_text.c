@@ -16,28 +16,29 @@ typedef struct parser {
 
 static tr_status parse_type(parser *p, const tr_type **out);
 
-static char char_at(const parser *p, size_t at) { return at < p->text.size ? p->text.data[at] : 0; }
-
 static bool has_pair(const parser *p, size_t at, const char *pair) {
-    return char_at(p, at) == pair[0] && char_at(p, at + 1) == pair[1];
+    return tr_char_at(p->text, at) == pair[0] && tr_char_at(p->text, at + 1) == pair[1];
 }
 
 static size_t after_comment(const parser *p, size_t at) {
-    const char *closer = has_pair(p, at, "--") ? "\n" : "*/";
-    const char *end = memmem(p->text.data + at + 2, p->text.size - at - 2, closer, strlen(closer));
-    return end ? (size_t)(end - p->text.data) + strlen(closer) : p->text.size;
+    if (has_pair(p, at, "--")) {
+        while (!strchr("\r\n", tr_char_at(p->text, at))) at++;
+        return at;
+    }
+    const char *end = memmem(p->text.data + at + 2, p->text.size - at - 2, "*/", 2);
+    return end ? (size_t)(end - p->text.data) + 2 : p->text.size;
 }
 
 static size_t after_space(const parser *p, size_t at) {
     for (;;) {
-        char c = char_at(p, at);
+        char c = tr_char_at(p->text, at);
         if (c && strchr(" \t\r\n\f", c)) at++;
         else if (has_pair(p, at, "--") || has_pair(p, at, "/*")) at = after_comment(p, at);
         else return at;
     }
 }
 
-static char peek(const parser *p) { return char_at(p, after_space(p, *p->at)); }
+static char peek(const parser *p) { return tr_char_at(p->text, after_space(p, *p->at)); }
 
 static bool accept(parser *p, char wanted) {
     if (peek(p) != wanted) return false;
@@ -45,15 +46,12 @@ static bool accept(parser *p, char wanted) {
     return true;
 }
 
-static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-static bool is_word_char(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; }
-
 /* word = letter {letter | digit | '_'} ['::' word]. Moves to its start; empty if there is none. */
 static tr_text next_word(parser *p) {
     size_t start = *p->at = after_space(p, *p->at), end = start;
-    while (is_letter(char_at(p, end))) {
-        while (is_word_char(char_at(p, end))) end++;
-        if (has_pair(p, end, "::") && is_letter(char_at(p, end + 2))) end += 2;
+    while (tr_is_letter(tr_char_at(p->text, end))) {
+        while (tr_is_name_part(tr_char_at(p->text, end))) end++;
+        if (has_pair(p, end, "::") && tr_is_letter(tr_char_at(p->text, end + 2))) end += 2;
     }
     return (tr_text){p->text.data + start, end - start};
 }
@@ -74,7 +72,7 @@ static tr_kind kind_opened_by(char bracket) {
 
 static tr_status expected(parser *p, const char *what) {
     tr_text found = next_word(p);
-    char first = char_at(p, *p->at);
+    char first = tr_char_at(p->text, *p->at);
     if (!found.size) found.size = first > ' ' && first <= '~';
     if (!found.size) return tr_fail(p->err, TR_INVALID, "expected %s in the schema", what);
     return tr_fail(p->err, TR_INVALID, "expected %s in the schema, found '%.*s'", what,
@@ -111,7 +109,7 @@ static tr_status unknown_type(parser *p, tr_text word) {
 static const char *accept_label(parser *p) {
     tr_text word = next_word(p);
     size_t colon = after_space(p, *p->at + word.size);
-    if (!word.size || char_at(p, colon) != ':') return NULL;
+    if (!word.size || tr_char_at(p->text, colon) != ':') return NULL;
     *p->at = colon + 1;
     return tr_arena_string(p->arena, word.data, word.size);
 }

@@ -32,8 +32,7 @@ static bool is_plain_name(tr_text name) {
         return false;
     for (size_t i = 0; i < name.size; i++) {
         char c = name.data[i];
-        bool is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-        if (!is_letter && !tr_is_digit(c) && !(c && strchr("/_+-", c))) return false;
+        if (!tr_is_name_part(c) && !(c && strchr("/+-", c))) return false;
     }
     return true;
 }

@@ -53,6 +53,14 @@ def test_untyped_fields_are_bytes_and_a_star_spreads(trotter, define):
     assert trotter.rows(script)[0] == "(7|3|c,c)"
 
 
+def test_an_untyped_field_serves_as_a_key(trotter, define):
+    define("def keyed(field): return {field: 1}")
+    assert (
+        trotter.rows(f"{HEAD}b = FOREACH (LOAD 'in') GENERATE my.keyed($1); DUMP b;")[0]
+        == "([c#1])"
+    )
+
+
 def test_many_rows_with_nulls_and_large_numbers(trotter, define):
     define("@outputSchema('n:long')\ndef grow(n, s): return None if n is None else n * len(s) ** 9")
     rows = [(None if i % 3000 == 2999 else i - 50, "x" * (1 + i // 700)) for i in range(15000)]
@@ -228,6 +236,7 @@ def test_jython_modules_divide_as_each_asks(trotter, define):
     [
         ("def f(n):\n    return 'a'.encode() == 'a'", "leave out encode()"),
         ("def f(n):\n    return '%s' % 'a'.encode()", "leave out encode()"),
+        ("def f(n):\n    return map(str, [b'a'])", "leave out encode()"),
         ("def f(n):\n    return None < n", "Python 2"),
         ("class C:\n    def __nonzero__(self): pass", "write __bool__"),
         ("def f(n):\n    return n / 0", "ZeroDivisionError"),

@@ -110,3 +110,8 @@ def test_the_list_of_mistakes_has_a_limit(trotter):
 def test_size_has_a_limit(trotter):
     assert "limit of 16 MiB" in trotter.error(" " * (17 << 20))
     assert "limit of 16 MiB" in trotter.error("%declare p 'xx'\n" + "%declare p '$p$p'\n" * 60)
+
+
+def test_a_comment_in_a_schema_ends_at_any_line_end(trotter):
+    script = "a = LOAD 'in' AS (n:int, -- the count\r s:chararray);\rDESCRIBE a;"
+    assert trotter.rows(script) == ["a: {n: int,s: chararray}"]

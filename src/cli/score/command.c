@@ -4,7 +4,7 @@
 #include "cli/subcommand.h"
 
 static const char synopsis[] =
-    "usage: trotter score [options] MODEL [FILE]\n"
+    "Usage: trotter score [options] MODEL [FILE]\n"
     "\n"
     "Scores each row of FILE (CSV, Parquet or JSON lines; - is standard input) with a PMML model,\n"
     "and writes the results in the same order. Without FILE, describes the model.\n";

@@ -54,7 +54,7 @@ static tr_status complete(void *context, tr_error *err) {
                *last = choices.words.items[choices.words.count - 1];
     size_t shared = choices.typed;
     while (first[shared] && first[shared] == last[shared]) shared++;
-    while (shared > choices.typed && (first[shared] & 0xc0) == 0x80) shared--;
+    while (shared > choices.typed && tr_is_continuation(first[shared])) shared--;
     bool adds = shared > choices.typed;
     if (adds)
         el_insertstr(editor->line, tr_arena_string(&editor->scratch, first + choices.typed,

@@ -13,7 +13,7 @@
 #define EXTENSION "trotter.duckdb_extension"
 
 static const char synopsis[] =
-    "usage: trotter sql [options] [QUERY]\n\n"
+    "Usage: trotter sql [options] [QUERY]\n\n"
     "Runs DuckDB SQL with Trotter's functions, which `trotter functions` lists under SQL. With no\n"
     "QUERY and no file it reads standard input. A terminal gets tables, and a pipe gets CSV.\n";
 

@@ -17,11 +17,6 @@ bool tr_states_schema(const tr_test_table *given) {
     return false;
 }
 
-static void report(tr_diagnostics *diagnostics, tr_span span, const tr_error *error) {
-    const char *hint = tr_arena_printf(diagnostics->arena, "%s", error->hint);
-    tr_diagnose(diagnostics, TR_ERROR, span, "%s", error->message)->hint = hint;
-}
-
 static const tr_type *stated_schema(tr_diagnostics *diagnostics, tr_test_row heading) {
     tr_field *fields = TR_NEW_ARRAY(diagnostics->arena, tr_field, heading.count);
     for (size_t i = 0; i < heading.count; i++) {
@@ -31,7 +26,7 @@ static const tr_type *stated_schema(tr_diagnostics *diagnostics, tr_test_row hea
         if (tr_parse_field(diagnostics->arena, title, &at, &fields[i], &error) == TR_OK &&
             at == title.size)
             continue;
-        report(diagnostics, heading.items[i].span, &error);
+        tr_diagnose_failure(diagnostics, heading.items[i].span, &error);
         return NULL;
     }
     return tr_tuple_type(diagnostics->arena, fields, heading.count);
@@ -96,7 +91,7 @@ tr_ast_statement *tr_load_given(tr_diagnostics *diagnostics, const tr_test_table
     tr_error error;
     if (save(arena, path, typed_rows(diagnostics, given, schema, fields), given->rows.count,
              &error) != TR_OK)
-        report(diagnostics, given->span, &error);
+        tr_diagnose_failure(diagnostics, given->span, &error);
     if (diagnostics->error_count > 0) return NULL;
     tr_ast_relation *load =
         TR_NEW(arena, tr_ast_relation, TR_AST_LOAD, given->span, .location = path,

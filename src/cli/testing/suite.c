@@ -65,7 +65,7 @@ static tr_test_cell take_cell(reader *in, tr_span *rest) {
     if (text.size == 0) return cell;
     tr_error error;
     if (closed == text.size && tr_string_value(in->arena, text, &text, &error) != TR_OK)
-        mistake(in, cell.span, error.message, tr_arena_printf(in->arena, "%s", error.hint));
+        tr_diagnose_failure(in->diagnostics, cell.span, &error);
     cell.value = tr_bytearray(text);
     return cell;
 }
@@ -200,7 +200,7 @@ tr_suite tr_read_suite(tr_diagnostics *diagnostics, const char *path) {
     tr_text text;
     tr_error error;
     if (tr_read_text_file(in.arena, path, &text, &error) != TR_OK) {
-        mistake(&in, (tr_span){0}, error.message, NULL);
+        tr_diagnose_failure(diagnostics, (tr_span){0}, &error);
         return in.suite;
     }
     const char *name = basename(path), *dot = strrchr(name, '.');

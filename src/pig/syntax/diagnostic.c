@@ -16,7 +16,10 @@ tr_diagnostic *tr_diagnose(tr_diagnostics *diagnostics, tr_severity severity, tr
     return &diagnostics->list.items[diagnostics->list.count - 1];
 }
 
-static bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
+void tr_diagnose_failure(tr_diagnostics *diagnostics, tr_span span, const tr_error *error) {
+    const char *hint = tr_arena_printf(diagnostics->arena, "%s", error->hint);
+    tr_diagnose(diagnostics, TR_ERROR, span, "%s", error->message)->hint = hint;
+}
 
 static size_t line_start(tr_span place) {
     return place.source->line_starts.items[tr_span_line(place) - 1];
@@ -26,7 +29,7 @@ static void print_position(tr_buffer *out, tr_span span) {
     tr_span place = tr_span_in_file(span);
     size_t column = 1;
     for (size_t at = line_start(place); at < place.start; at++)
-        column += starts_character(place.source->text.data[at]);
+        column += !tr_is_continuation(place.source->text.data[at]);
     tr_buffer_printf(out, "%s:%zu:%zu", place.source->name, tr_span_line(place), column);
 }
 
@@ -34,9 +37,9 @@ static tr_span shown_part(tr_span place) {
     tr_text text = place.source->text;
     size_t start = line_start(place), end = place.start;
     if (place.start - start > CONTEXT) start = place.start - CONTEXT;
-    while (start < place.start && !starts_character(text.data[start])) start++;
+    while (start < place.start && tr_is_continuation(text.data[start])) start++;
     while (end < text.size && text.data[end] != '\n' && text.data[end] != '\r' &&
-           (end - place.start < CONTEXT || !starts_character(text.data[end])))
+           (end - place.start < CONTEXT || tr_is_continuation(text.data[end])))
         end++;
     return tr_span_of(place.source, start, end);
 }
@@ -49,10 +52,10 @@ static void print_line(tr_buffer *out, tr_span place, int margin) {
         tr_buffer_put(out, (unsigned char)text[at] < ' ' ? ' ' : text[at]);
     tr_buffer_printf(out, "\n%*s | ", margin, "");
     for (size_t at = shown.start; at < place.start; at++)
-        if (starts_character(text[at])) tr_buffer_put(out, ' ');
+        if (!tr_is_continuation(text[at])) tr_buffer_put(out, ' ');
     tr_buffer_put(out, '^');
     for (size_t at = place.start + 1; at < place.end && at < shown.end; at++)
-        if (starts_character(text[at])) tr_buffer_put(out, '~');
+        if (!tr_is_continuation(text[at])) tr_buffer_put(out, '~');
     tr_buffer_put(out, '\n');
 }
 

@@ -43,6 +43,9 @@ typedef struct tr_diagnostics {
 tr_diagnostic *tr_diagnose(tr_diagnostics *diagnostics, tr_severity severity, tr_span span,
                            const char *format, ...) TR_PRINTF(4);
 
+/** Adds the error of a lower layer, with its hint. */
+void tr_diagnose_failure(tr_diagnostics *diagnostics, tr_span span, const tr_error *error);
+
 /** Appends the file, line and column in the user's own file, the line itself and the hint. */
 void tr_diagnostic_print(tr_buffer *out, const tr_diagnostic *diagnostic);
 

@@ -1,7 +1,6 @@
 #include "pig/syntax/lexer.h"
 
-#include "base/decimal.h"
-
+#include <stdint.h>
 #include <strings.h>
 
 const char *const tr_reserved_words[] = {
@@ -11,8 +10,6 @@ const char *const tr_reserved_words[] = {
     "PARTITION", "RIGHT",   "THROUGH", "TRUE",     "USING", NULL,
 };
 
-static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-static bool is_name_part(char c) { return is_letter(c) || tr_is_digit(c) || c == '_'; }
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 static bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f'; }
 
@@ -25,14 +22,14 @@ static size_t skip_while(tr_text text, size_t at, bool (*belongs)(char)) {
     return at;
 }
 
-static size_t line_end(tr_text text, size_t at) {
+size_t tr_line_end(tr_text text, size_t at) {
     while (at < text.size && !is_line_end(text.data[at])) at++;
     return at;
 }
 
 /* `at` itself if no complete comment starts there. */
 static size_t comment_end(tr_text text, size_t at) {
-    if (has_pair(text, at, "--") || has_pair(text, at, "#!")) return line_end(text, at);
+    if (has_pair(text, at, "--") || has_pair(text, at, "#!")) return tr_line_end(text, at);
     if (!has_pair(text, at, "/*")) return at;
     const char *closer = memmem(text.data + at + 2, text.size - at - 2, "*/", 2);
     return closer ? (size_t)(closer - text.data) + 2 : at;
@@ -70,25 +67,25 @@ static size_t string_end(tr_text text, size_t at) {
 }
 
 static size_t name_end(tr_text text, size_t at) {
-    at = skip_while(text, at, is_name_part);
-    while (has_pair(text, at, "::") && is_letter(tr_char_at(text, at + 2)))
-        at = skip_while(text, at + 2, is_name_part);
+    at = skip_while(text, at, tr_is_name_part);
+    while (has_pair(text, at, "::") && tr_is_letter(tr_char_at(text, at + 2)))
+        at = skip_while(text, at + 2, tr_is_name_part);
     return at;
 }
 
 static size_t number_end(tr_text text, size_t at) {
     at = skip_while(text, at, tr_is_digit);
     if (tr_char_at(text, at) == '.' && tr_char_at(text, at + 1) != '.') at++;
-    at = skip_while(text, at, is_name_part);
+    at = skip_while(text, at, tr_is_name_part);
     char sign = tr_char_at(text, at);
     bool exponent = strchr("eE", text.data[at - 1]) && (sign == '-' || sign == '+');
-    return exponent ? skip_while(text, at + 1, is_name_part) : at;
+    return exponent ? skip_while(text, at + 1, tr_is_name_part) : at;
 }
 
 size_t tr_parameter_name_end(tr_text text, size_t at) {
     size_t letter = at;
     while (tr_char_at(text, letter) == '_') letter++;
-    return is_letter(tr_char_at(text, letter)) ? skip_while(text, letter, is_name_part) : at;
+    return tr_is_letter(tr_char_at(text, letter)) ? skip_while(text, letter, tr_is_name_part) : at;
 }
 
 size_t tr_parameter_end(tr_text text, size_t at) {
@@ -104,21 +101,22 @@ static size_t symbol_end(tr_text text, size_t at) {
                                         "<>", "&&", "||", "\\$", "//", NULL};
     for (const char *const *pair = pairs; *pair; pair++)
         if (has_pair(text, at, *pair)) return at + 2;
-    if (text.data[at] == '\\') return skip_while(text, at + 1, is_letter);
+    if (text.data[at] == '\\') return skip_while(text, at + 1, tr_is_letter);
     do at++;
-    while ((tr_char_at(text, at) & 0xc0) == 0x80);
+    while (tr_is_continuation(tr_char_at(text, at)));
     return at;
 }
 
 static tr_token quoted(tr_text text, size_t at, tr_token_kind kind, size_t end) {
-    return end ? (tr_token){kind, at, end} : (tr_token){TR_TOKEN_UNCLOSED, at, line_end(text, at)};
+    return end ? (tr_token){kind, at, end}
+               : (tr_token){TR_TOKEN_UNCLOSED, at, tr_line_end(text, at)};
 }
 
 tr_token tr_lex(tr_text text, size_t at) {
     at = skip_blanks(text, at, true);
     if (at >= text.size) return (tr_token){TR_TOKEN_END, text.size, text.size};
     char first = text.data[at], second = tr_char_at(text, at + 1);
-    if (is_letter(first)) return (tr_token){TR_TOKEN_NAME, at, name_end(text, at)};
+    if (tr_is_letter(first)) return (tr_token){TR_TOKEN_NAME, at, name_end(text, at)};
     if (tr_is_digit(first) || (first == '.' && tr_is_digit(second)))
         return (tr_token){TR_TOKEN_NUMBER, at, number_end(text, at)};
     if (first == '$' && tr_is_digit(second))

@@ -23,11 +23,6 @@ typedef struct tr_token {
     size_t start, end;
 } tr_token;
 
-/** Zero past the end. */
-static inline char tr_char_at(tr_text text, size_t at) {
-    return at < text.size ? text.data[at] : '\0';
-}
-
 static inline tr_text tr_token_text(tr_text text, tr_token token) {
     return (tr_text){text.data + token.start, token.end - token.start};
 }
@@ -48,6 +43,7 @@ size_t tr_parameter_name_end(tr_text text, size_t at);
 size_t tr_parameter_end(tr_text text, size_t at);
 
 bool tr_starts_line(tr_text text, size_t at);
+size_t tr_line_end(tr_text text, size_t at);
 
 /* Letter case counts for nothing in these two. The list ends with NULL. */
 bool tr_token_is(tr_text text, tr_token token, const char *word);

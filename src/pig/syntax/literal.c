@@ -6,6 +6,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unicode/utf16.h>
+#include <unicode/utf8.h>
 
 /* Takes the suffix, if any, off the numeral. */
 static tr_kind number_kind(tr_text *numeral) {
@@ -55,18 +57,11 @@ tr_status tr_number_value(tr_arena *arena, tr_text token, bool negative, tr_valu
 }
 
 /* The code unit of the \uXXXX at `at`, or -1. */
-static long code_unit(const char *at, const char *end) {
+static UChar32 code_unit(const char *at, const char *end) {
     if (end - at < 6 || at[0] != '\\' || at[1] != 'u') return -1;
     char digits[5] = {0};
     memcpy(digits, at + 2, 4);
-    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
-}
-
-static void put_utf8(tr_buffer *out, long code) {
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    tr_buffer_put(out, (char)(leads[more] | code >> 6 * more));
-    while (more-- > 0) tr_buffer_put(out, (char)(0x80 | (code >> 6 * more & 0x3f)));
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? (UChar32)strtol(digits, NULL, 16) : -1;
 }
 
 /* Appends what the escape at `at` stands for, and gives its length, or 0 if Pig has no such one. */
@@ -77,12 +72,14 @@ static size_t put_escape(tr_buffer *out, const char *at, const char *end) {
         tr_buffer_put(out, meanings[letter - letters]);
         return 2;
     }
-    long high = code_unit(at, end);
-    if (high < 0) return 0;
-    long low = code_unit(at + 6, end);
-    bool pair = high >> 10 == 0x36 && low >= 0 && low >> 10 == 0x37;
-    if (pair) put_utf8(out, 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff));
-    else put_utf8(out, high >> 11 == 0x1b ? '?' : high); /* Java's rendering of half a pair */
+    UChar32 unit = code_unit(at, end);
+    if (unit < 0) return 0;
+    UChar32 next = code_unit(at + 6, end);
+    bool pair = U_IS_LEAD(unit) && U_IS_TRAIL(next);
+    UChar32 character = pair ? U16_GET_SUPPLEMENTARY(unit, next) : unit;
+    if (U_IS_SURROGATE(character)) character = '?'; /* Java's rendering of half a pair */
+    tr_buffer_room(out, U8_MAX_LENGTH);
+    U8_APPEND_UNSAFE(out->data, out->size, character);
     return pair ? 12 : 6;
 }
 

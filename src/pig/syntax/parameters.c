@@ -18,14 +18,7 @@ void tr_set_parameter(tr_parser *parser, tr_parameters *scope, tr_parameter para
                 tr_arena_copy(parser->arena, &parameter, sizeof parameter));
 }
 
-static bool is_blank(char c) { return (unsigned char)c <= ' '; }
 static bool is_quote(char c) { return c == '\'' || c == '"' || c == '`'; }
-
-static tr_text trimmed(tr_text text) {
-    while (text.size > 0 && is_blank(text.data[text.size - 1])) text.size--;
-    while (text.size > 0 && is_blank(*text.data)) text = (tr_text){text.data + 1, text.size - 1};
-    return text;
-}
 
 static const char *command_output(tr_parser *parser, tr_span place, const char *command) {
     if (parser->options.run_no_commands) {
@@ -38,10 +31,10 @@ static const char *command_output(tr_parser *parser, tr_span place, const char *
     tr_error error;
     tr_subshell job = {(const char *[]){"bash", "-c", command, NULL}, command, .output = &output};
     if (tr_subshell_run(parser->arena, job, &error) != TR_OK) {
-        tr_parser_report(parser, place, &error);
+        tr_diagnose_failure(parser->diagnostics, place, &error);
         return NULL;
     }
-    output = trimmed(output);
+    output = tr_trimmed(output);
     return tr_arena_string(parser->arena, output.data, output.size);
 }
 
@@ -69,11 +62,6 @@ static size_t skip_spaces(tr_text text, size_t at) {
     return at;
 }
 
-static size_t line_end(tr_text text, size_t at) {
-    while (at < text.size && text.data[at] != '\n' && text.data[at] != '\r') at++;
-    return at;
-}
-
 /* directive = ('%default' | '%declare') name (quotation | word) */
 size_t tr_read_directive(tr_parser *parser, tr_span rest) {
     tr_text text = {rest.source->text.data, rest.end};
@@ -84,7 +72,7 @@ size_t tr_read_directive(tr_parser *parser, tr_span rest) {
     if (quoted) value.end = tr_quotation_end(text, value.start, false);
     if (name.end == name.start || value.end <= value.start ||
         (!quoted && tr_lex_word(text, value.end).kind != TR_TOKEN_END)) {
-        size_t end = line_end(text, rest.start);
+        size_t end = tr_line_end(text, rest.start);
         tr_diagnose(parser->diagnostics, TR_ERROR, tr_span_of(rest.source, rest.start, end),
                     "%%%.*s takes a name and one value", TR_TEXT_ARGS(tr_token_text(text, keyword)))
             ->hint = "write no '=', and put a value with spaces in quotes: %default title 'a b'";
@@ -128,22 +116,22 @@ static size_t value_end(tr_text text, size_t start) {
     size_t end = is_quote(tr_char_at(text, start)) ? tr_quotation_end(text, start, false)
                                                    : tr_parameter_name_end(text, start);
     if (end > start && tr_char_at(text, skip_spaces(text, end)) == '#') return end;
-    end = line_end(text, end > start ? end : start);
-    return start + trimmed((tr_text){text.data + start, end - start}).size;
+    end = tr_line_end(text, end > start ? end : start);
+    return start + tr_trimmed((tr_text){text.data + start, end - start}).size;
 }
 
 void tr_read_parameter_file(tr_parser *parser, const char *path, tr_span place) {
     tr_text text, name;
     tr_error error;
     if (tr_read_text_file(parser->arena, path, &text, &error) != TR_OK) {
-        tr_parser_report(parser, place, &error);
+        tr_diagnose_failure(parser->diagnostics, place, &error);
         return;
     }
     tr_source *file = tr_source_new(parser->arena, path, text);
-    for (size_t at = 0; at < text.size; at = line_end(text, at) + 1) {
+    for (size_t at = 0; at < text.size; at = tr_line_end(text, at) + 1) {
         at = skip_spaces(text, at);
-        if (at == line_end(text, at) || text.data[at] == '#') continue;
-        size_t start = read_name(parser, tr_span_of(file, at, line_end(text, at)), &name);
+        if (at == tr_line_end(text, at) || text.data[at] == '#') continue;
+        size_t start = read_name(parser, tr_span_of(file, at, tr_line_end(text, at)), &name);
         if (!start) continue;
         at = value_end(text, start);
         define(parser, name, evaluate(parser, tr_span_of(file, start, at)));

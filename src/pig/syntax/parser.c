@@ -17,11 +17,6 @@ bool tr_parser_goes_on(tr_parser *parser) {
     return !parser->stopped;
 }
 
-void tr_parser_report(tr_parser *parser, tr_span span, const tr_error *error) {
-    const char *hint = tr_arena_string(parser->arena, error->hint, strlen(error->hint));
-    tr_diagnose(parser->diagnostics, TR_ERROR, span, "%s", error->message)->hint = hint;
-}
-
 void tr_parser_add_parameter(tr_parser *parser, const char *definition) {
     tr_source *source = tr_source_new(parser->arena, "-param", tr_text_of(definition));
     tr_read_parameter(parser, tr_source_span(source));

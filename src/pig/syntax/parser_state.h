@@ -59,7 +59,4 @@ tr_source *tr_preprocess(tr_parser *parser, tr_span span, tr_span call, const ch
 /** False once a limit has been passed, such as that on the number of mistakes. */
 bool tr_parser_goes_on(tr_parser *parser);
 
-/** Diagnoses a failure of a lower layer. */
-void tr_parser_report(tr_parser *parser, tr_span span, const tr_error *error);
-
 #endif

@@ -111,6 +111,7 @@ class Finder:
         self.folders: list[str] = []
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         warnings.simplefilter("ignore", BytesWarning)
+        warnings.filterwarnings("error", "", BytesWarning, "trotter_python2")
 
     def run_script(self, path: str, module: types.ModuleType) -> None:
         self.folders.insert(0, os.path.dirname(os.path.abspath(path)))
@@ -120,7 +121,7 @@ class Finder:
         self, name: str, path: Sequence[str] | None, target: types.ModuleType | None = None
     ) -> ModuleSpec | None:
         package = sys.modules.get(name.rpartition(".")[0])
-        if package and not isinstance(package.__loader__, Loader):
+        if package and not isinstance(getattr(package, "__loader__", None), Loader):
             return None
         spec = PathFinder.find_spec(name, path or self.folders, target)
         if not spec or not isinstance(spec.loader, SourceFileLoader):

@@ -140,7 +140,7 @@ class _EmptyMatcher:
         return self.subn(repl, string, count)[0]
 
 
-@functools.lru_cache(maxsize=512)
+@functools.lru_cache(maxsize=512, typed=True)
 def _compile(pattern: Any, flags: int = 0) -> Any:
     """Classes such as \\w are ASCII unless the pattern asks for Unicode."""
     if not isinstance(pattern, (str, bytes)):
