@@ -18,7 +18,12 @@ enum { GAP = 1 };
 enum { GAP = 0 };
 #endif
 
-enum { FIRST_BLOCK = 4096, LARGEST_STEP = 1 << 20, ALIGNMENT = alignof(max_align_t) };
+enum {
+    FIRST_BLOCK = 4096,
+    LARGEST_STEP = 1 << 20,
+    LARGEST_KEPT = 32 << 20,
+    ALIGNMENT = alignof(max_align_t)
+};
 
 struct tr_arena_block {
     struct tr_arena_block *older;
@@ -120,6 +125,7 @@ static void free_blocks(struct tr_arena_block *block) {
 }
 
 void tr_arena_reset(tr_arena *arena) {
+    if (arena->blocks && arena->blocks->size > LARGEST_KEPT) tr_arena_release(arena);
     if (!arena->blocks) return;
     free_blocks(arena->blocks->older);
     arena->blocks->older = NULL;

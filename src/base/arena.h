@@ -39,7 +39,7 @@ TR_NEVER_NULL char *tr_arena_string(tr_arena *arena, const char *data, size_t si
 TR_NEVER_NULL char *tr_arena_printf(tr_arena *arena, const char *format, ...) TR_PRINTF(2);
 TR_NEVER_NULL char *tr_arena_vprintf(tr_arena *arena, const char *format, va_list args);
 
-/** Forgets every allocation, but keeps the latest block for the next ones. */
+/** Forgets every allocation, but keeps the latest block for the next ones unless it is huge. */
 void tr_arena_reset(tr_arena *arena);
 void tr_arena_release(tr_arena *arena);
 

@@ -8,7 +8,8 @@ enum { FIRST_CAPACITY = 64 };
 void tr_buffer_grow(tr_buffer *buffer, size_t extra) {
     if (extra > PTRDIFF_MAX) tr_arena_exhausted(buffer->arena);
     size_t capacity = buffer->capacity ? 2 * buffer->capacity : FIRST_CAPACITY;
-    if (capacity < buffer->size + extra) capacity = buffer->size + extra;
+    /* With some slack, or the few bytes after one huge addition would double it. */
+    if (capacity < buffer->size + extra) capacity = buffer->size + extra + extra / 32;
     char *data = tr_arena_alloc(buffer->arena, capacity, 1);
     if (buffer->data) memcpy(data, buffer->data, buffer->size);
     buffer->data = data;

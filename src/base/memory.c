@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+/* Relaxed, or ThreadSanitizer would take each allocation for a meeting of all threads. */
 static atomic_size_t held;
 static atomic_size_t limit = SIZE_MAX;
 static atomic_size_t countdown;
@@ -15,11 +16,12 @@ static bool may_grow(size_t from, size_t count, size_t size, size_t *bytes) {
     if (atomic_load_explicit(&countdown, memory_order_relaxed) && countdown-- == 1) return false;
     if (__builtin_mul_overflow(count, size, bytes) || *bytes > PTRDIFF_MAX) return false;
     if (*bytes == 0) *bytes = 1;
-    return *bytes <= from || held + (*bytes - from) <= limit;
+    return *bytes <= from || tr_memory_held() + (*bytes - from) <= limit;
 }
 
 static void *counted(void *block, size_t from) {
-    if (block) held += malloc_usable_size(block) - from;
+    if (block)
+        atomic_fetch_add_explicit(&held, malloc_usable_size(block) - from, memory_order_relaxed);
     return block;
 }
 
@@ -46,11 +48,11 @@ void *tr_alloc_dense(size_t count, size_t size) {
 
 void tr_free(void *block) {
     if (!block) return;
-    held -= malloc_usable_size(block);
+    atomic_fetch_sub_explicit(&held, malloc_usable_size(block), memory_order_relaxed);
     free(block);
 }
 
-size_t tr_memory_held(void) { return held; }
+size_t tr_memory_held(void) { return atomic_load_explicit(&held, memory_order_relaxed); }
 
 void tr_memory_set_limit(size_t bytes) { limit = bytes; }
 

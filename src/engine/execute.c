@@ -64,7 +64,8 @@ static void end_query(tr_executor *executor, bool keep_warnings) {
     tr_cursor_close(&executor->cursor);
     tr_writer_close(executor->writer);
     executor->writer = NULL;
-    tr_arena_release(&executor->scratch);
+    tr_arena_release(&executor->chunk_arena);
+    tr_arena_release(&executor->row_arena);
     close_ports(executor, keep_warnings);
     tr_spill_close(&executor->spill);
 }
@@ -80,16 +81,16 @@ typedef struct delivery {
 
 static tr_status deliver_chunk(void *context, tr_error *err) {
     const delivery *self = context;
-    tr_arena *scratch = &self->executor->scratch;
-    duckdb_data_chunk chunk = self->executor->chunk;
-    const tr_exprs *outputs = &self->query->outputs;
-    tr_vector *vectors = TR_NEW_ARRAY(scratch, tr_vector, outputs->count);
-    for (size_t i = 0; i < outputs->count; i++)
-        vectors[i] = tr_vector_open(scratch, duckdb_data_chunk_get_vector(chunk, i),
-                                    outputs->items[i]->type);
-    size_t rows = duckdb_data_chunk_get_size(chunk);
-    const tr_column *columns = tr_vector_row_columns(scratch, vectors, self->schema, rows);
-    return self->taker.take(self->taker.context, scratch, columns, outputs->count, rows, err);
+    tr_executor *executor = self->executor;
+    const tr_vector *vectors =
+        tr_open_chunk(&executor->chunk_arena, executor->chunk, self->query->outputs);
+    return tr_vector_take_rows(&executor->row_arena, vectors, self->query->outputs.count,
+                               self->schema, duckdb_data_chunk_get_size(executor->chunk),
+                               self->taker, err);
+}
+
+static tr_status guard_rows(void *context, tr_error *err) {
+    return tr_arena_guard(&((delivery *)context)->executor->row_arena, deliver_chunk, context, err);
 }
 
 static tr_status fetch_all(tr_executor *executor, const tr_query *query, const tr_type *schema,
@@ -99,16 +100,10 @@ static tr_status fetch_all(tr_executor *executor, const tr_query *query, const t
     for (;;) {
         TR_TRY(tr_cursor_fetch(&executor->cursor, &executor->chunk, &executor->failure));
         if (!executor->chunk) return TR_OK;
-        tr_arena_reset(&executor->scratch);
-        TR_TRY(tr_arena_guard(&executor->scratch, deliver_chunk, &each, &executor->failure.error));
+        tr_arena_reset(&executor->chunk_arena);
+        TR_TRY(tr_arena_guard(&executor->chunk_arena, guard_rows, &each, &executor->failure.error));
         duckdb_destroy_data_chunk(&executor->chunk);
     }
-}
-
-static tr_status take_for_writer(void *writer, tr_arena *scratch, const tr_column *columns,
-                                 size_t count, size_t rows, tr_error *err) {
-    (void)scratch, (void)count;
-    return tr_writer_write(writer, columns, rows, err);
 }
 
 static tr_status write_rows(tr_executor *executor, const tr_query *query) {
@@ -120,8 +115,7 @@ static tr_status write_rows(tr_executor *executor, const tr_query *query) {
         return TR_OK;
     }
     TR_TRY(tr_writer_open(query->output, 0, &executor->writer, err));
-    TR_TRY(fetch_all(executor, query, query->target->schema,
-                     (tr_row_taker){take_for_writer, executor->writer}));
+    TR_TRY(fetch_all(executor, query, query->target->schema, tr_writing_taker(executor->writer)));
     return tr_writer_finish(executor->writer, err);
 }
 
@@ -165,7 +159,8 @@ tr_status tr_execute(tr_executor *executor, tr_query *query, tr_row_taker taker)
     executor->failure.span = query->span;
     executor->bag_maker = query->bag_maker;
     TR_TRY(tr_database_prepare(executor->database, &executor->failure.error));
-    TR_TRY(tr_database_keep_order(executor->database, relies_on_order(query), &executor->failure));
+    TR_TRY(tr_database_keep_order(executor->database, query->long_rows || relies_on_order(query),
+                                  &executor->failure));
     TR_TRY(tr_spill_open(&executor->spill, executor->database->scratch.folder,
                          tr_database_own_memory(executor->database) / 2, &executor->failure.error));
     tr_status status = run_query(executor, query, taker);

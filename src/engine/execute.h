@@ -4,14 +4,6 @@
 
 #include "engine/bridge/port.h"
 
-/** Takes a batch of rows: one column for each field, or with no schema one of whole tuples. The
- *  arena is guarded, and is reset afterwards. */
-typedef struct tr_row_taker {
-    tr_status (*take)(void *context, tr_arena *scratch, const tr_column *columns, size_t count,
-                      size_t rows, tr_error *err);
-    void *context;
-} tr_row_taker;
-
 /** What a function said of some of its rows, at one place in the script. */
 typedef struct tr_warning {
     tr_span span;
@@ -32,7 +24,7 @@ typedef struct tr_executor {
     tr_cursor cursor;
     duckdb_data_chunk chunk;
     tr_writer *writer;
-    tr_arena scratch;
+    tr_arena chunk_arena, row_arena;
 } tr_executor;
 
 /** Runs the query to its end. A FETCH gives its rows to `taker`. */

@@ -25,18 +25,22 @@ static tr_error *blame(segment *self, tr_span span) {
 }
 
 static tr_status open_inputs(segment *self) {
-    enum { BAG_BYTES_PER_BYTE = 8 }; /* generous, for a file may be compressed */
-    uint64_t bytes = 0;
-    TR_EACH (at, self->program.origins) {
+    enum { BAG_BYTES_PER_BYTE = 8 };      /* generous, for a file may be compressed */
+    enum { BYTES_PER_ROW_BYTE = 400000 }; /* that a thread of DuckDB's sort or hash table holds */
+    tr_program *program = &self->program;
+    uint64_t bytes = 0, row_bytes = 0, memory = tr_database_own_memory(&self->engine->database);
+    TR_EACH (at, program->origins) {
         tr_origin *origin = *at;
         if (origin->relation->kind == TR_STREAM) continue;
         TR_TRY(tr_input_open(origin->dataset, self->engine->split_bytes, &origin->input,
                              blame(self, origin->relation->span)));
         origin->split_count = tr_input_split_count(origin->input);
         bytes += tr_input_bytes(origin->input);
+        row_bytes += tr_input_bytes(origin->input) / tr_input_estimate_rows(origin->input);
     }
-    self->program.frugal =
-        bytes > tr_database_own_memory(&self->engine->database) / BAG_BYTES_PER_BYTE;
+    program->frugal = bytes > memory / BAG_BYTES_PER_BYTE;
+    program->long_rows =
+        program->frugal && row_bytes > memory / program->threads / BYTES_PER_ROW_BYTE;
     return TR_OK;
 }
 

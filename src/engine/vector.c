@@ -109,18 +109,51 @@ void tr_vector_read(tr_arena *arena, const tr_vector *vector, size_t first, size
     }
 }
 
-tr_column *tr_vector_row_columns(tr_arena *arena, const tr_vector *vectors, const tr_type *schema,
-                                 size_t rows) {
-    size_t count = schema->field_count ? schema->field_count : 1;
-    tr_column *columns = TR_NEW_ARRAY(arena, tr_column, count);
-    for (size_t i = 0; i < count; i++) {
-        const tr_type *type = schema->field_count ? schema->fields[i].type : schema;
-        columns[i] = (tr_column){type, vectors[i].data, vectors[i].valid};
-        if (tr_is_fixed_width(type->kind)) continue;
-        columns[i].values = tr_new_values(arena, rows);
-        tr_vector_read(arena, &vectors[i], 0, rows, columns[i].values, 1);
+/* A column for each field of these tuples. */
+static tr_column *spread(tr_arena *arena, const tr_value *tuples, const tr_type *schema,
+                         size_t rows) {
+    tr_column *columns = TR_NEW_ARRAY(arena, tr_column, schema->field_count);
+    for (size_t i = 0; i < schema->field_count; i++) {
+        columns[i] = tr_new_column(arena, schema->fields[i].type, NULL, rows);
+        for (size_t row = 0; row < rows; row++)
+            tr_column_set(&columns[i], row, tr_value_field(tuples[row], i));
     }
     return columns;
+}
+
+/* `first` is a multiple of the bits in a word of the mask. */
+static tr_column *row_columns(tr_arena *arena, const tr_vector *vectors, size_t count,
+                              const tr_type *schema, size_t first, size_t rows) {
+    bool whole = count != schema->field_count;
+    tr_column *columns = TR_NEW_ARRAY(arena, tr_column, count);
+    for (size_t i = 0; i < count; i++) {
+        const tr_type *type = whole ? schema : schema->fields[i].type;
+        columns[i] =
+            (tr_column){type, .valid = vectors[i].valid ? vectors[i].valid + first / 64 : NULL};
+        if (tr_is_fixed_width(type->kind)) {
+            columns[i].values = (char *)vectors[i].data + first * tr_fixed_width(type->kind);
+            continue;
+        }
+        columns[i].values = tr_new_values(arena, rows);
+        tr_vector_read(arena, &vectors[i], first, rows, columns[i].values, 1);
+    }
+    return whole && schema->field_count ? spread(arena, columns->values, schema, rows) : columns;
+}
+
+tr_status tr_vector_take_rows(tr_arena *scratch, const tr_vector *vectors, size_t count,
+                              const tr_type *schema, size_t rows, tr_row_taker taker,
+                              tr_error *err) {
+    size_t batch = rows;
+    for (size_t i = 0; i < count; i++)
+        if (tr_is_complex(vectors[i].type->kind)) batch = 64; /* as values, they may be large */
+    for (size_t first = 0; first < rows; first += batch) {
+        size_t size = rows - first < batch ? rows - first : batch;
+        tr_arena_reset(scratch);
+        TR_TRY(taker.take(taker.context, scratch,
+                          row_columns(scratch, vectors, count, schema, first, size),
+                          schema->field_count ? schema->field_count : 1, size, err));
+    }
+    return TR_OK;
 }
 
 void tr_vector_set_null(tr_vector *vector, size_t row) {
@@ -305,13 +338,14 @@ void tr_vector_write(tr_arena *arena, tr_vector *vector, size_t first, size_t co
     }
 }
 
-tr_column tr_vector_stage(tr_arena *arena, const tr_vector *vector, size_t capacity) {
+tr_column tr_new_column(tr_arena *arena, const tr_type *type, void *numbers, size_t capacity) {
     size_t words = (capacity + 63) / 64;
     uint64_t *valid =
         memset(tr_arena_alloc(arena, words, sizeof *valid), 0xff, words * sizeof *valid);
-    void *values =
-        tr_is_fixed_width(vector->type->kind) ? vector->data : tr_new_values(arena, capacity);
-    return (tr_column){vector->type, values, valid};
+    if (!tr_is_fixed_width(type->kind))
+        return (tr_column){type, tr_new_values(arena, capacity), valid};
+    if (!numbers) numbers = tr_arena_alloc(arena, capacity, tr_fixed_width(type->kind));
+    return (tr_column){type, numbers, valid};
 }
 
 void tr_vector_deliver(tr_arena *arena, const tr_column *column, tr_vector *vector, size_t rows) {

@@ -33,10 +33,19 @@ tr_vector tr_vector_open(tr_arena *arena, duckdb_vector handle, const tr_type *t
 void tr_vector_read(tr_arena *arena, const tr_vector *vector, size_t first, size_t count,
                     tr_value *out, size_t stride);
 
-/** A column for each field of `schema`, or one for all if it is open. Numbers are not copied. A
- *  vector may have a static type where the schema has none. */
-tr_column *tr_vector_row_columns(tr_arena *arena, const tr_vector *vectors, const tr_type *schema,
-                                 size_t rows);
+/** Takes a batch of rows: one column for each field, or with no schema one of whole tuples. The
+ *  arena is guarded, and is reset afterwards. */
+typedef struct tr_row_taker {
+    tr_status (*take)(void *context, tr_arena *scratch, const tr_column *columns, size_t count,
+                      size_t rows, tr_error *err);
+    void *context;
+} tr_row_taker;
+
+/** Gives the taker the rows, from a vector for each field of `schema` or from one of whole tuples.
+ *  A vector may have a static type where the schema has none. `scratch` does not hold them. */
+tr_status tr_vector_take_rows(tr_arena *scratch, const tr_vector *vectors, size_t count,
+                              const tr_type *schema, size_t rows, tr_row_taker taker,
+                              tr_error *err);
 
 /** Copies values into the vector. The arena is for scratch. */
 void tr_vector_write(tr_arena *arena, tr_vector *vector, size_t first, size_t count,
@@ -44,8 +53,13 @@ void tr_vector_write(tr_arena *arena, tr_vector *vector, size_t first, size_t co
 
 void tr_vector_set_null(tr_vector *vector, size_t row);
 
-/** A column for a reader to fill: the vector's own array of numbers, or else room for values. */
-tr_column tr_vector_stage(tr_arena *arena, const tr_vector *vector, size_t capacity);
+/** A column to fill. Numbers go to the array that is given, if one is. */
+tr_column tr_new_column(tr_arena *arena, const tr_type *type, void *numbers, size_t capacity);
+
+/** A column that stands for the vector until it is delivered. */
+static inline tr_column tr_vector_stage(tr_arena *arena, const tr_vector *vector, size_t capacity) {
+    return tr_new_column(arena, vector->type, vector->data, capacity);
+}
 
 /** Completes the vector from its staged column. */
 void tr_vector_deliver(tr_arena *arena, const tr_column *column, tr_vector *vector, size_t rows);

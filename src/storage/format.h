@@ -88,6 +88,7 @@ struct tr_format {
     /** In place of `read_row`: does all that tr_reader_read() does, for one piece. */
     tr_status (*read_columns)(tr_reading *reading, const tr_column *columns, size_t capacity,
                               size_t *rows, tr_error *err);
+    bool fills_batches; /**< See tr_reader_fills_batches(). */
     /** What is wrong with an odd line and what became of it, and what to try. */
     const char *odd_lines, *odd_lines_hint;
 

@@ -119,7 +119,7 @@ static uint64_t sample_row_bytes(tr_piece piece) {
         tr_source_fill(&source, NULL) == TR_OK)
         for (; size < source.size; size++) lines += source.data[size] == '\n';
     tr_source_release(&source);
-    return lines ? size / lines : GUESSED_ROW_BYTES;
+    return lines ? size / lines : size > GUESSED_ROW_BYTES ? size : GUESSED_ROW_BYTES;
 }
 
 uint64_t tr_input_estimate_rows(const tr_input *input) {

@@ -53,6 +53,9 @@ tr_status tr_reader_open(tr_input *input, const tr_request *requests, size_t cou
                          tr_error *err);
 void tr_reader_close(tr_reader *reader);
 
+/** Whether tr_reader_read() needs a `capacity` of DuckDB's batch size. */
+bool tr_reader_fills_batches(const tr_dataset *dataset);
+
 tr_status tr_reader_start(tr_reader *reader, size_t split, tr_error *err);
 
 /** Fills one column for each request with up to `capacity` rows; 0 rows ends the split. The caller

@@ -81,6 +81,8 @@ tr_status tr_reader_open(tr_input *input, const tr_request *requests, size_t cou
     return TR_OK;
 }
 
+bool tr_reader_fills_batches(const tr_dataset *dataset) { return dataset->format->fills_batches; }
+
 static void leave_piece(tr_reader *reader) {
     const tr_format *format = reader->input->dataset->format;
     if (reader->reading.state && format->stop) format->stop(reader->reading.state);

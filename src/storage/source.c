@@ -67,7 +67,7 @@ static tr_status read_file(tr_source *source, char *into, size_t room, size_t *g
     if (size == 0) return tr_source_corrupt(source, "it shrank while it was being read", err);
     *got = (size_t)size;
     source->position += *got;
-    if (source->progress) *source->progress += *got;
+    if (source->progress) atomic_fetch_add_explicit(source->progress, *got, memory_order_relaxed);
     return TR_OK;
 }
 

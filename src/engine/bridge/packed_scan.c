@@ -78,11 +78,10 @@ static tr_status step_over(tr_worker *worker, const uint64_t *rows, size_t count
     tr_arena *arena = &worker->row_arena;
     size_t width = all->packing.width;
     tr_arena_reset(arena);
-    tr_vector argument = {worker->port->site->query->outputs.items[0]->type,
-                          .data = tr_arena_alloc(arena, count, sizeof(uint64_t))};
-    tr_column column = tr_vector_stage(arena, &argument, count);
+    tr_column column =
+        tr_new_column(arena, worker->port->site->query->outputs.items[0]->type, NULL, count);
     tr_unpack(field_of_output(worker->port, 0), rows, count, width, &column);
-    argument.valid = column.valid;
+    const tr_vector argument = {column.type, .data = column.values, .valid = column.valid};
     tr_value *values = tr_new_values(arena, 2 * count), *out = values + count;
     tr_vector_read(arena, &argument, 0, count, values, 1);
 

@@ -47,10 +47,11 @@ static tr_status guard_rows(void *context, tr_error *err) {
 static tr_status run(tr_worker *worker, tr_port_task *task, void *context) {
     if (worker->port->database->interrupted)
         return tr_fail(&worker->error, TR_INTERRUPTED, "interrupted");
+    tr_status status = tr_arena_guard(&worker->chunk_arena, guard_rows,
+                                      &(job){worker, task, context}, &worker->error);
     tr_arena_reset(&worker->chunk_arena);
     tr_arena_reset(&worker->row_arena);
-    return tr_arena_guard(&worker->chunk_arena, guard_rows, &(job){worker, task, context},
-                          &worker->error);
+    return status;
 }
 
 bool tr_worker_run(tr_worker *worker, tr_port_task *task, void *context) {
@@ -81,13 +82,16 @@ void tr_number_rows(tr_worker *worker, uint64_t *positions, size_t count) {
     worker->position += count;
 }
 
-tr_vector *tr_port_arguments(tr_worker *worker, duckdb_data_chunk chunk) {
-    const tr_exprs *args = &worker->port->site->args;
-    tr_vector *vectors = TR_NEW_ARRAY(&worker->chunk_arena, tr_vector, args->count);
-    for (size_t i = 0; i < args->count; i++)
-        vectors[i] = tr_vector_open(&worker->chunk_arena, duckdb_data_chunk_get_vector(chunk, i),
-                                    args->items[i]->type);
+tr_vector *tr_open_chunk(tr_arena *arena, duckdb_data_chunk chunk, tr_exprs columns) {
+    tr_vector *vectors = TR_NEW_ARRAY(arena, tr_vector, columns.count);
+    for (size_t i = 0; i < columns.count; i++)
+        vectors[i] =
+            tr_vector_open(arena, duckdb_data_chunk_get_vector(chunk, i), columns.items[i]->type);
     return vectors;
+}
+
+tr_vector *tr_port_arguments(tr_worker *worker, duckdb_data_chunk chunk) {
+    return tr_open_chunk(&worker->chunk_arena, chunk, worker->port->site->args);
 }
 
 void tr_seed_for_row(tr_call *call, tr_value identity) {

@@ -15,7 +15,7 @@ typedef struct tr_worker {
     struct tr_port *port;
     pthread_t thread;
     bool of_task;
-    tr_arena chunk_arena; /**< Reset for each call from DuckDB. */
+    tr_arena chunk_arena; /**< Reset after each task. */
     tr_arena row_arena;   /**< The call's; reset as often as the port likes. */
     tr_call call;
     tr_error error;
@@ -58,6 +58,8 @@ void tr_port_sink(duckdb_function_info info, duckdb_data_chunk input, duckdb_vec
 /** Gives rows the positions from the worker's on, and moves that past them. */
 void tr_number_rows(tr_worker *worker, uint64_t *positions, size_t count);
 
+tr_vector *tr_open_chunk(tr_arena *arena, duckdb_data_chunk chunk, tr_exprs columns);
+
 /** The vectors of the site's arguments. */
 tr_vector *tr_port_arguments(tr_worker *worker, duckdb_data_chunk chunk);
 
@@ -83,6 +85,8 @@ tr_status tr_register_write(tr_port *port, tr_arena *arena, tr_error *err);
 /* These also start the query that they read, whose own functions must be registered. */
 tr_status tr_register_sorted_scan(tr_port *port, tr_arena *arena, tr_failure *failure);
 tr_status tr_register_packed_scan(tr_port *port, tr_arena *arena, tr_failure *failure);
+
+tr_row_taker tr_writing_taker(tr_writer *writer);
 
 /** Finishes the parts that a WRITE port's threads left open, and adds those of empty splits. */
 tr_status tr_finish_write(tr_port *port, tr_error *err);

@@ -5,6 +5,14 @@
  */
 #include "engine/bridge/port.h"
 
+static tr_status take_for_writer(void *writer, tr_arena *scratch, const tr_column *columns,
+                                 size_t count, size_t rows, tr_error *err) {
+    (void)scratch, (void)count;
+    return tr_writer_write(writer, columns, rows, err);
+}
+
+tr_row_taker tr_writing_taker(tr_writer *writer) { return (tr_row_taker){take_for_writer, writer}; }
+
 static tr_status close_part(tr_worker *worker, tr_error *err) {
     tr_status status = worker->writer ? tr_writer_finish(worker->writer, err) : TR_OK;
     tr_writer_close(worker->writer);
@@ -43,9 +51,8 @@ static tr_status write_chunk(tr_worker *worker, void *input) {
         TR_TRY(
             tr_writer_open(worker->port->site->query->output, 0, &worker->writer, &worker->error));
     }
-    const tr_column *columns =
-        tr_vector_row_columns(&worker->chunk_arena, vectors, query->target->schema, rows);
-    return tr_writer_write(worker->writer, columns, rows, &worker->error);
+    return tr_vector_take_rows(&worker->row_arena, vectors, width, query->target->schema, rows,
+                               tr_writing_taker(worker->writer), &worker->error);
 }
 
 static void write_rows(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {

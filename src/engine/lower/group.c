@@ -62,19 +62,18 @@ static tr_step *aggregate_by(tr_program *program, tr_flow *rows, const tr_expr *
     return step;
 }
 
-static tr_flow groups_of(tr_program *program, tr_step *aggregate) {
-    tr_flow flow = {.step = aggregate, .shuffled = true};
-    TR_EACH (key, aggregate->keys) tr_add_sort_key(program, &flow.order, *key, false);
-    return flow;
-}
-
 tr_flow tr_lower_distinct(tr_program *program, const tr_relation *relation) {
     tr_flow rows = tr_lower(program, relation->inputs.items[0].relation);
+    const tr_expr *gathered = tr_gather(program, rows.step, rows.row);
+    if (gathered || program->long_rows)
+        return tr_sort_distinct(program, rows, gathered ? gathered : rows.row, relation->span);
+
     size_t width = rows.row->type->field_count, count = width ? width : 1;
     const tr_expr **values = TR_NEW_ARRAY(program->arena, const tr_expr *, count);
     for (size_t i = 0; i < count; i++)
         values[i] = width ? tr_field_of(program, rows.row, i) : rows.row;
-    tr_flow flow = groups_of(program, aggregate_by(program, &rows, values, count, true));
+    tr_flow flow = {aggregate_by(program, &rows, values, count, true), .shuffled = true};
+    TR_EACH (key, flow.step->keys) tr_add_sort_key(program, &flow.order, *key, false);
     flow.row = width ? tr_expr_tuple(program->arena, values, width) : values[0];
     return flow;
 }

@@ -145,10 +145,25 @@ const tr_expr *tr_order_key(tr_program *program, tr_order order);
 const tr_expr *tr_add_window(tr_program *program, tr_flow *flow, const char *function,
                              tr_exprs partition, tr_order order);
 
-/* in_order.c */
+/* sorting.c */
 
-/** Readies the input of a FOREACH or a FILTER, if that calls an impure function. */
+/** Makes the rows come in their order, on one thread. */
+void tr_bring_in_order(tr_program *program, tr_flow *flow, tr_span span);
+
+/** Does so for the input of a FOREACH or a FILTER after an ORDER, if that calls an impure function,
+ *  which may number the rows or keep a running sum. */
 void tr_order_for_impure(tr_program *program, tr_flow *flow, const tr_relation *relation);
+
+/** DISTINCT for rows too long for a hash table. `whole` is the row as one value. */
+tr_flow tr_sort_distinct(tr_program *program, tr_flow rows, const tr_expr *whole, tr_span span);
+
+/* wide.c */
+
+/** A wide row of the step `top` as an open tuple that takes few columns; NULL for any other row. */
+const tr_expr *tr_gather(tr_program *program, const tr_step *top, const tr_expr *row);
+
+/** The value, or for a view of wide rows a view of them as open tuples. Only C may read it. */
+const tr_expr *tr_gather_bag(tr_program *program, const tr_expr *value);
 
 /* rewrite.c */
 

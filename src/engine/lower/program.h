@@ -16,6 +16,11 @@ typedef struct tr_query tr_query;
 enum { TR_ROW_BITS = 40 };
 #define TR_POSITION (TR_ROW_WIDTH - 1)
 
+/** An open tuple of the fields that the column's `gathered` lists. */
+#define TR_GATHERED (TR_ROW_WIDTH - 2)
+
+typedef TR_LIST(struct tr_slot *) tr_slots;
+
 /** Every variable in a program is one of these: a column, or the parameter of a lambda. */
 typedef struct tr_slot {
     tr_variable variable;
@@ -23,17 +28,16 @@ typedef struct tr_slot {
     const tr_expr *definition; /**< COMPUTE, UNNEST and AGGREGATE */
     tr_exprs branches;         /**< UNION: its value in each input. */
     struct tr_slot *stored;    /**< TABLE: the column that it reads. */
-    size_t field;              /**< SCAN, SORTED_SCAN: a field, TR_WHOLE_ROW or TR_POSITION. */
-    struct tr_view *view;      /**< Set for a group's bag, which exists only if it is read. */
-    bool computed;             /**< DuckDB must not copy its definition into a filter. */
+    size_t field; /**< SCAN, SORTED_SCAN: a field, TR_WHOLE_ROW or one of those above. */
+    tr_slots gathered;
+    struct tr_view *view; /**< Set for a group's bag, which exists only if it is read. */
+    bool computed;        /**< DuckDB must not copy its definition into a filter. */
 
     TR_LIST(const tr_expr *) parts; /**< Of an open tuple: the fields that were read apart. */
     struct tr_slot *reader;         /**< Of a stored column: its latest reader. */
     bool wanted;                    /**< Of a stored column: some SQL reads it. */
     size_t mark;
 } tr_slot;
-
-typedef TR_LIST(tr_slot *) tr_slots;
 
 static inline tr_slot *tr_slot_of(const tr_variable *variable) { return (tr_slot *)variable; }
 
@@ -106,6 +110,7 @@ struct tr_query {
     tr_order order; /**< It is sorted by these, if any. */
     bool wanted;    /**< An output is; any other query, once a wanted one reads it. */
     bool in_order;  /**< It relies on rows keeping the order in which a thread read them. */
+    bool long_rows; /**< Batches of its rows must not be joined into larger ones. */
 
     /* STORE and FEED. Unless there is an order, the engine's threads write the rows. */
     const tr_dataset *target;
@@ -118,7 +123,8 @@ struct tr_query {
     const tr_expr *condition; /**< Which rows it writes; NULL for all. */
     tr_query *companion;      /**< Another STORE that this one's SQL writes; it has no step. */
 
-    bool packed; /**< SORTED: it has only numbers, and gives them unsorted to a sorter in C. */
+    bool packed;    /**< SORTED: it has only numbers, and gives them unsorted to a sorter in C. */
+    size_t stashed; /**< SORTED: if above 0, its last output is a ticket for this many columns. */
 
     /* SCALAR, once it has run. */
     tr_value *values;
@@ -161,7 +167,8 @@ typedef struct tr_program {
     tr_arena *arena; /**< Guarded. */
     size_t *names;   /**< Counts tables and functions, whose names must not repeat in a database. */
     tr_goals goals;
-    bool frugal;  /**< The input may not fit in memory, so bags are made in a way that can spill. */
+    bool frugal; /**< The input may not fit in memory, so bags are made in a way that can spill. */
+    bool long_rows; /**< Its rows are also too long for DuckDB to hold many thousands at once. */
     bool literal; /**< Every bag and row is built as the script has it, to check the rewrites by. */
     tr_relations relations;
     struct tr_node *nodes; /**< One for each relation. */
@@ -188,6 +195,11 @@ bool tr_step_within(const tr_step *step, const tr_step *ancestor);
 /** Whether the expression has a variable that passes the test; lambdas' own parameters aside. */
 bool tr_expr_reads(const tr_expr *expr, bool (*test)(const tr_variable *, const void *),
                    const void *context);
+
+/** Whether such a column may make rows too long for DuckDB to sort within its memory. */
+static inline bool tr_may_be_long(const tr_program *program, const tr_type *type) {
+    return program->long_rows || (program->frugal && type->kind == TR_BAG);
+}
 
 /** Where the same node or variable first stands in the list; its count if nowhere. */
 size_t tr_find_value(tr_exprs values, const tr_expr *value);

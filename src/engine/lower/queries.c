@@ -6,15 +6,34 @@
 static tr_query *add_query(tr_program *program, tr_query_kind kind, const tr_relation *relation,
                            tr_step *step) {
     tr_query *query = TR_NEW(program->arena, tr_query, kind, ++*program->names, relation,
-                             relation->span, .step = step);
+                             relation->span, .step = step, .long_rows = program->long_rows);
     TR_PUSH(program->arena, &program->queries, query);
     return query;
 }
 
-static void output_row(tr_program *program, tr_query *query, const tr_expr *row) {
-    if (tr_is_open_tuple(row->type)) TR_PUSH(program->arena, &query->outputs, row);
-    for (size_t i = 0; i < row->type->field_count; i++)
-        TR_PUSH(program->arena, &query->outputs, tr_field_of(program, row, i));
+static tr_exprs row_outputs(tr_program *program, const tr_step *top, const tr_expr *row) {
+    tr_exprs outputs = {0};
+    const tr_expr *whole = tr_is_open_tuple(row->type) ? row : tr_gather(program, top, row);
+    if (whole) TR_PUSH(program->arena, &outputs, whole);
+    for (size_t i = 0; !whole && i < row->type->field_count; i++)
+        TR_PUSH(program->arena, &outputs, tr_gather_bag(program, tr_field_of(program, row, i)));
+    return outputs;
+}
+
+/* The outputs of a query whose rows DuckDB writes, as the types that it writes. */
+static tr_exprs copied_outputs(tr_program *program, const tr_expr *row, const tr_type *type,
+                               tr_span span) {
+    tr_exprs outputs = {0};
+    for (size_t i = 0; i < type->field_count; i++)
+        TR_PUSH(program->arena, &outputs,
+                tr_cast_of(program, tr_field_of(program, row, i), type->fields[i].type, span));
+    return outputs;
+}
+
+static bool may_be_long(const tr_program *program, tr_exprs outputs) {
+    TR_EACH (output, outputs)
+        if (tr_may_be_long(program, (*output)->type)) return true;
+    return false;
 }
 
 static void write_by_split(tr_query *query, const tr_flow *flow) {
@@ -28,19 +47,19 @@ static tr_query *add_output(tr_program *program, tr_query_kind kind, const tr_re
                             const tr_dataset *target) {
     tr_flow flow = tr_lower(program, relation);
     tr_query *query = add_query(program, kind, relation, flow.step);
-    output_row(program, query, flow.row);
     const tr_type *copied = tr_parquet_stored_type(target);
-    for (size_t i = 0; copied && i < copied->field_count; i++)
-        query->outputs.items[i] =
-            tr_cast_of(program, query->outputs.items[i], copied->fields[i].type, relation->span);
+    query->outputs = copied ? copied_outputs(program, flow.row, copied, relation->span)
+                            : row_outputs(program, flow.step, flow.row);
     query->copied = copied;
     query->target = target;
     query->shuffled = flow.shuffled;
+    bool needs_order = kind != TR_QUERY_STORE || !flow.loose;
     if (kind == TR_QUERY_STORE && flow.split_count && !copied) {
         write_by_split(query, &flow);
-    } else if (target && flow.reader) {
-        flow.reader->serial = true;
-    } else if (kind != TR_QUERY_STORE || !flow.loose) {
+    } else if ((target && flow.reader) || (needs_order && may_be_long(program, query->outputs))) {
+        tr_bring_in_order(program, &flow, relation->span);
+        query->step = flow.step;
+    } else if (needs_order) {
         query->order = flow.order;
     }
     return query;
@@ -92,7 +111,7 @@ static bool add_bundle(tr_program *program, tr_goal *leader) {
                 TR_NEW(program->arena, tr_query, TR_QUERY_STORE, .relation = goal->relation);
         last = goal;
         tr_branch branch = tr_lower_branch(program, &flow, leader->trunk, goal->relation);
-        output_row(program, goal->query, branch.row);
+        goal->query->outputs = row_outputs(program, flow.step, branch.row);
         goal->query->target = goal->target;
         goal->query->condition = branch.condition;
         write_by_split(goal->query, &flow);

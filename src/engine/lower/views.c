@@ -163,6 +163,11 @@ static const tr_expr *collect_least(tr_program *program, const tr_view *view, tr
                                    tr_view_guard(program, view, view->element), key, view->limit));
 }
 
+static const tr_expr *list_of(tr_program *program, const tr_view *view, const tr_expr *tuple) {
+    const tr_type *bag = tr_bag_type(program->arena, tuple->type);
+    return tr_view_restrict(program, view, TR_SQL(program, bag, "list({0})", tuple));
+}
+
 /* Sorted in C: `list(... ORDER BY ...)` takes several times the time and memory. */
 static const tr_expr *collect(tr_program *program, const tr_view *view, tr_order order) {
     tr_arena *arena = program->arena;
@@ -181,9 +186,11 @@ static const tr_expr *collect(tr_program *program, const tr_view *view, tr_order
     if (!program->frugal)
         return tr_view_restrict(program, view,
                                 tr_collect_operation(arena, bag, entry, descending.items));
-    const tr_expr *entries = TR_SQL(program, tr_bag_type(arena, entry->type), "list({0})", entry);
-    return tr_sort_operation(arena, bag, tr_view_restrict(program, view, entries),
-                             descending.items);
+    if (!program->long_rows)
+        return tr_sort_operation(arena, bag, list_of(program, view, entry), descending.items);
+    const tr_expr *ticket = tr_stash_operation(arena, (tr_exprs){&entry, 1, 1}, entry->span);
+    return tr_sort_stashed_operation(
+        arena, bag, list_of(program, view, tr_expr_tuple(arena, &ticket, 1)), descending.items);
 }
 
 static const tr_expr *collect_bag(tr_program *program, const tr_view *view) {

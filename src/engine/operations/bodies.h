@@ -12,7 +12,7 @@ extern const tr_function tr_integer_arithmetic, tr_big_number_arithmetic, tr_tru
     tr_lenient_cast, tr_exact_cast;
 
 extern const tr_function tr_open_field, tr_open_slice, tr_tuple_concat, tr_value_to_bag,
-    tr_bag_distinct, tr_bag_sort, tr_bag_collect;
+    tr_bag_distinct, tr_bag_sort, tr_bag_sort_stashed, tr_bag_collect;
 
 /** Sorts entries in place as the node of a sort or a collect says, and gives the bag of their
  *  tuples. */

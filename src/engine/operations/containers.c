@@ -1,6 +1,7 @@
 /* Tuples with no schema, and the operators on bags that need Pig's order of values. */
 #include "catalog/row.h"
 #include "engine/operations/bodies.h"
+#include "engine/operations/stash.h"
 #include "value/key.h"
 #include "value/map.h"
 
@@ -124,3 +125,13 @@ static tr_status sort(tr_call *call, const tr_value *args, tr_value *out) {
 }
 
 const tr_function tr_bag_sort = {.call = sort, .never_fails = true};
+
+static tr_status sort_stashed(tr_call *call, const tr_value *args, tr_value *out) {
+    tr_value *entries = tr_new_values(call->arena, args[0].size);
+    for (size_t i = 0; i < args[0].size; i++)
+        TR_TRY(tr_redeem(call, tr_value_text(args[0].items[i].items[0]), &entries[i], 1));
+    *out = tr_sort_entries(call->arena, tr_node_of_call(call), entries, args[0].size);
+    return TR_OK;
+}
+
+const tr_function tr_bag_sort_stashed = {.call = sort_stashed, .never_fails = true};

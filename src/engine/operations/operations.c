@@ -2,7 +2,10 @@
 
 #include "engine/lower/program.h"
 #include "engine/operations/bodies.h"
+#include "engine/operations/stash.h"
 #include "value/key.h"
+
+#include <trotter/hash.h>
 
 /* A call with the arguments, type and place of `node`. */
 static const tr_expr *operation(tr_arena *arena, const tr_function *function, const char *name,
@@ -69,11 +72,43 @@ const tr_expr *tr_key_operation(tr_arena *arena, const tr_expr *value) {
     return operation(arena, &body, "key", &node, NULL);
 }
 
+/* Long bytes are cut, and their digest follows. */
+static tr_value abridged(tr_arena *arena, tr_value value) {
+    enum { KEPT = 200 };
+    if ((value.kind != TR_BYTEARRAY && value.kind != TR_CHARARRAY) || value.size <= KEPT)
+        return value;
+    uint8_t *bytes = memcpy(tr_arena_alloc(arena, 1, KEPT + TR_LONGEST_HASH), value.bytes, KEPT);
+    size_t size =
+        tr_hash(&(tr_hasher){.algorithm = TR_HASH_SHA256}, value.bytes, value.size, bytes + KEPT);
+    return tr_bytes_value(value.kind, (tr_text){(char *)bytes, KEPT + size});
+}
+
+static tr_status short_key(tr_call *call, const tr_value *args, tr_value *out) {
+    tr_value *fields = tr_new_values(call->arena, args[0].size),
+             tuple = tr_tuple(fields, args[0].size);
+    for (size_t i = 0; i < tuple.size; i++) fields[i] = abridged(call->arena, args[0].items[i]);
+    TR_TRY(key(call, &tuple, out));
+    *out = abridged(call->arena, *out);
+    return TR_OK;
+}
+
+const tr_expr *tr_short_key_operation(tr_arena *arena, const tr_expr *tuple) {
+    static const tr_function body = {.call = short_key, .never_fails = true};
+    return operation(arena, &body, "short_key", tr_key_operation(arena, tuple), NULL);
+}
+
 const tr_expr *tr_sort_operation(tr_arena *arena, const tr_type *bag, const tr_expr *entries,
                                  const bool *descending) {
     const tr_expr *node = TR_EXPR(arena, TR_EXPR_ORDER, bag, entries->span, TR_ARGS(entries),
                                   .descending = descending);
     return operation(arena, &tr_bag_sort, "sort", node, node);
+}
+
+const tr_expr *tr_sort_stashed_operation(tr_arena *arena, const tr_type *bag,
+                                         const tr_expr *tickets, const bool *descending) {
+    const tr_expr *node =
+        TR_EXPR(arena, TR_EXPR_ORDER, bag, TR_ARGS(tickets), .descending = descending);
+    return operation(arena, &tr_bag_sort_stashed, "redeem", node, node);
 }
 
 const tr_expr *tr_collect_operation(tr_arena *arena, const tr_type *bag, const tr_expr *entry,
@@ -83,6 +118,12 @@ const tr_expr *tr_collect_operation(tr_arena *arena, const tr_type *bag, const t
     tr_expr call = *operation(arena, &tr_bag_collect, "collect", node, node);
     call.index = TR_AGGREGATE_CALL;
     return tr_expr_new(arena, &call);
+}
+
+const tr_expr *tr_stash_operation(tr_arena *arena, tr_exprs values, tr_span span) {
+    const tr_expr node = {
+        .type = tr_type_of(TR_BYTEARRAY), span, values.items, .arg_count = values.count};
+    return operation(arena, &tr_stash, "stash", &node, NULL);
 }
 
 static tr_status failure(tr_call *call, const tr_value *args, tr_value *out) {

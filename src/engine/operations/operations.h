@@ -13,16 +13,26 @@ const tr_expr *tr_operation_for(tr_arena *arena, const tr_expr *expr);
 /** Bytes that compare as the value does; null for null. */
 const tr_expr *tr_key_operation(tr_arena *arena, const tr_expr *value);
 
+/** The same for a tuple, in few bytes. Long tuples that start alike are in an arbitrary order. */
+const tr_expr *tr_short_key_operation(tr_arena *arena, const tr_expr *tuple);
+
 /* An entry is a tuple of a bag's fields, or of its tuple if that is open, and then of sort keys.
- * Both of these sort entries, stably, and give the bag of that type. With no keys, `descending` is
+ * All of these sort entries, stably, and give the bag of that type. With no keys, `descending` is
  * NULL. */
 
 const tr_expr *tr_sort_operation(tr_arena *arena, const tr_type *bag, const tr_expr *entries,
                                  const bool *descending);
 
+/** Each tuple of `tickets` holds the ticket for an entry: see stash.h. */
+const tr_expr *tr_sort_stashed_operation(tr_arena *arena, const tr_type *bag,
+                                         const tr_expr *tickets, const bool *descending);
+
 /** An aggregate of one entry for each row. */
 const tr_expr *tr_collect_operation(tr_arena *arena, const tr_type *bag, const tr_expr *entry,
                                     const bool *descending);
+
+/** A ticket for the values: see stash.h. */
+const tr_expr *tr_stash_operation(tr_arena *arena, tr_exprs values, tr_span span);
 
 /** Fails, as `call` would have. */
 const tr_expr *tr_failure_operation(tr_arena *arena, const tr_expr *call, const char *message,

@@ -214,15 +214,13 @@ static void fill_column(tr_reading *reading, size_t request, const tr_column *co
     }
 }
 
-/* Only the engine reads this format, and its batches are as large as DuckDB's. */
 static tr_status read_chunk(tr_reading *reading, const tr_column *columns, size_t capacity,
                             size_t *rows, tr_error *err) {
+    (void)capacity;
     piece_reader *state = reading->state;
     if (tr_parquet_fetch(&state->query, err) != TR_OK)
         return tr_parquet_blame(reading->lines.source.piece.file, err);
     *rows = state->query.chunk ? duckdb_data_chunk_get_size(state->query.chunk) : 0;
-    if (*rows > capacity)
-        return tr_fail(err, TR_UNSUPPORTED, "internal error: a batch is too small for Parquet");
     for (size_t i = 0; *rows > 0 && i < reading->request_count; i++)
         fill_column(reading, i, &columns[i], *rows);
     reading->records += *rows;
@@ -240,6 +238,7 @@ const tr_format tr_parquet_loader = {
     .start = start,
     .stop = stop,
     .read_columns = read_chunk,
+    .fills_batches = true,
 };
 
 void tr_parquet_provide(void) {

@@ -1,5 +1,6 @@
 /* Steps as common table expressions. Each is written before its inputs are, and so tells them
  * which columns it needs: no other column is read, converted or computed. */
+#include "engine/operations/operations.h"
 #include "engine/parquet/parquet.h"
 #include "engine/sql/emitter.h"
 
@@ -187,11 +188,21 @@ static void emit_sorted_scan(step_writer *writer) {
     }
     TR_EACH (key, step->order) TR_PUSH(program->arena, &sorted->order, *key);
 
-    bool ties_differ = false;
+    tr_exprs passed = {0};
+    bool ties_differ = false, may_be_long = false;
     TR_EACH (column, writer->columns) {
         if ((*column)->origin == step) continue;
-        TR_PUSH(program->arena, &sorted->outputs, variable(writer, *column));
+        TR_PUSH(program->arena, &passed, variable(writer, *column));
         ties_differ |= !sorts_by(sorted->order, *column);
+        may_be_long |= !tr_is_fixed_width((*column)->variable.type->kind) &&
+                       tr_may_be_long(program, (*column)->variable.type);
+    }
+    if (may_be_long) {
+        sorted->stashed = passed.count;
+        TR_PUSH(program->arena, &sorted->outputs,
+                tr_stash_operation(program->arena, passed, step->expr->span));
+    } else {
+        TR_EACH (column, passed) TR_PUSH(program->arena, &sorted->outputs, *column);
     }
     if (ties_differ)
         TR_EACH (key, step->tie_break) TR_PUSH(program->arena, &sorted->order, *key);

@@ -1,0 +1,63 @@
+/* Rows are usually sorted last, by the query's ORDER BY. These sort them earlier. */
+#include "engine/lower/lower.h"
+#include "engine/operations/operations.h"
+
+/* Gives a number for the first row of each key, and null for the others. */
+static tr_status mark_starts(tr_call *call, void *state, const tr_value *firsts, const bool *starts,
+                             size_t count, tr_value *out) {
+    (void)call, (void)state;
+    for (size_t i = 0; i < count; i++) out[i] = starts[i] ? firsts[i] : tr_null();
+    return TR_OK;
+}
+
+static tr_flow sort_by(tr_program *program, tr_flow flow, tr_exprs keys, tr_order order,
+                       tr_span span) {
+    static const tr_scan scan = {.step = mark_starts};
+    static const tr_function function = {.scan = &scan};
+    static const tr_binding binding = {.function = &function, .name = "in_order"};
+    const tr_type *number = tr_type_of(TR_LONG);
+    tr_step *step = tr_new_step(program, TR_STEP_SORTED_SCAN, flow.step);
+    step->expr = TR_EXPR(program->arena, TR_EXPR_CALL, number, span,
+                         TR_ARGS(tr_long_constant(program, 0)), .binding = &binding);
+    step->keys = keys;
+    step->order = order;
+    tr_flow sorted = {step, flow.row, .shuffled = true, .reader = step};
+    tr_add_sort_key(program, &sorted.order, tr_scan_column(program, step, TR_POSITION, number),
+                    false);
+    return sorted;
+}
+
+void tr_bring_in_order(tr_program *program, tr_flow *flow, tr_span span) {
+    if (!flow->reader) *flow = sort_by(program, *flow, (tr_exprs){0}, flow->order, span);
+    flow->reader->serial = true;
+}
+
+static bool is_impure(const tr_relation *relation) {
+    TR_EACH (generator, relation->generators)
+        if (generator->bag->impure) return true;
+    return relation->expr->impure;
+}
+
+static bool follows_order(const tr_relation *relation) {
+    while (relation->kind == TR_FOREACH || relation->kind == TR_FILTER ||
+           relation->kind == TR_LIMIT)
+        relation = relation->inputs.items[0].relation;
+    return relation->kind == TR_ORDER || relation->kind == TR_RANK;
+}
+
+void tr_order_for_impure(tr_program *program, tr_flow *flow, const tr_relation *relation) {
+    if (is_impure(relation) && follows_order(relation))
+        tr_bring_in_order(program, flow, relation->span);
+}
+
+tr_flow tr_sort_distinct(tr_program *program, tr_flow rows, const tr_expr *whole, tr_span span) {
+    const tr_expr *key = program->long_rows ? tr_short_key_operation(program->arena, whole)
+                                            : tr_key_of(program, whole);
+    tr_exprs keys = {0};
+    TR_PUSH(program->arena, &keys, tr_pin(program, &rows, key));
+    tr_flow flow = sort_by(program, rows, keys, (tr_order){0}, span);
+    const tr_expr *mark = tr_scan_column(program, flow.step, 0, tr_type_of(TR_LONG));
+    tr_add_filter(program, &flow,
+                  TR_SQL(program, tr_type_of(TR_BOOLEAN), "({0} IS NOT NULL)", mark));
+    return flow;
+}
