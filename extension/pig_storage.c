@@ -159,7 +159,8 @@ static tr_status finish(worker *self, tr_error *err) {
     if (!self->reader) return TR_OK;
     tr_reader_close(self->reader);
     self->reader = NULL;
-    bool is_last = (shared->closed_splits += self->taken) == tr_input_split_count(shared->input);
+    size_t closed = atomic_fetch_add(&shared->closed_splits, self->taken) + self->taken;
+    bool is_last = closed == tr_input_split_count(shared->input);
     tr_error first = {0};
     if (is_last && shared->table->strict) tr_input_report(shared->input, keep_first, &first);
     if (!*first.message) return TR_OK;

@@ -113,7 +113,7 @@ tr_results tr_whole_scores(const tr_scored *run) {
     tr_results *fields = TR_NEW_ARRAY(run->arena, tr_results, WIDTH);
     if (tr_has_prediction(run->info)) {
         fields[VALUE] = tr_output_numbers(run, 0);
-        if (!fields[VALUE].reals || strcmp(run->info->function, "regression") != 0)
+        if (run->scores.columns[0].texts || strcmp(run->info->function, "regression") != 0)
             fields[LABEL] = tr_output_texts(run, 0);
     }
     fields[PROBABILITIES] = maps_of(run, TR_PMML_PROBABILITY, false);

@@ -35,8 +35,8 @@ public final class ScalarCall extends Expression implements CodegenFallback, Nod
     Call newCall() { return new Call(routine, Scala.list(children)); }
 
     @Override
-    public ExprCode doGenCode(CodegenContext context, ExprCode kind) {
-        return CodegenFallback.super.doGenCode(context, kind);
+    public ExprCode doGenCode(CodegenContext context, ExprCode code) {
+        return CodegenFallback.super.doGenCode(context, code);
     }
 
     @Override
