@@ -6,8 +6,9 @@
 static char thread_limit[32], memory_limit[32]; /* as DuckDB reads them; empty for none */
 
 void tr_table_database_limit(size_t threads, uint64_t bytes) {
-    snprintf(thread_limit, sizeof thread_limit, threads ? "%zu" : "", threads);
-    snprintf(memory_limit, sizeof memory_limit, bytes ? "%" PRIu64 "B" : "", bytes);
+    *thread_limit = *memory_limit = '\0';
+    if (threads) snprintf(thread_limit, sizeof thread_limit, "%zu", threads);
+    if (bytes) snprintf(memory_limit, sizeof memory_limit, "%" PRIu64 "B", bytes);
 }
 
 tr_status tr_table_database_open(tr_table_database *self, tr_error *err) {

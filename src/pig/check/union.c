@@ -41,7 +41,7 @@ static bool merge_by_name(tr_checker *checker, tr_span span, const tr_type *inpu
         const tr_field *field = &input->fields[i];
         if (!field->name)
             return !tr_reject(checker, span, hint, "field $%zu of this input has no name", i);
-        ptrdiff_t match = find_match(known, input, field->name);
+        ptrdiff_t match = merged->items ? find_match(known, input, field->name) : TR_NO_FIELD;
         places[i] = match < 0 ? merged->count : (size_t)match;
         if (match < 0) TR_PUSH(checker->arena, merged, *field);
 
