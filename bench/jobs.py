@@ -1,10 +1,12 @@
-"""Whole Pig jobs beside hand-written SQL on the same DuckDB, and the cost of starting.
+"""Whole Pig jobs beside hand-written SQL on the same DuckDB, Polars and dedicated C programs; and
+the cost of starting.
 
 Parts: outliers, sessions, scan, join, top, cogroup, untyped, startup, chain.
 """
 
 import math
 import re
+import statistics
 import sys
 import tempfile
 from collections.abc import Callable
@@ -35,9 +37,9 @@ class Job:
 
 
 JOBS = {
-    "outliers": Job("outliers", {"plays.txt": ("plays", 24_000_000)}, 0.6, 400, stores="capped"),
+    "outliers": Job("outliers", {"plays.txt": ("plays", 24_000_000)}, 0.4, 400, stores="capped"),
     "sessions": Job(
-        "sessions", {"clicks.csv": ("clicks", 20_000_000)}, 1.25, 1024, sketched_fields=3
+        "sessions", {"clicks.csv": ("clicks", 20_000_000)}, 0.7, 1024, sketched_fields=3
     ),
     **{name: Job(f"sales/{name}", SALES, 1.0) for name in ("scan", "join", "top", "cogroup")},
 }
@@ -86,23 +88,39 @@ def digest(parts: Path) -> str:
     return harness.run([harness.driver("run_sql"), query], parts.parent).output
 
 
-def against_sql(job: Job, scratch: Path, options: Options) -> None:
+def peers_of(job: Job) -> dict[str, tuple[harness.Command, float | None]]:
+    """Each peer's command, and the most of its time that Trotter should take."""
     script = WORKLOADS / f"{job.path}.pig"
     sources = [*script.parent.glob("views.sql"), script.with_suffix(".sql")]
     sql: harness.Command = [harness.driver("run_sql"), *(file.read_text() for file in sources)]
-    pig_folder, sql_folder = (lay_out(scratch / name, job.inputs, options) for name in "ab")
-    ours, theirs = harness.compare(
-        script.name,
-        Contender("trotter", [TROTTER, script], pig_folder, job.stores),
-        Contender("hand-written SQL", sql, sql_folder, job.stores),
-        options.repeats,
-        most_ratio=job.most_ratio,
-        most_megabytes=job.most_megabytes,
-    )
-    if job.stores:
-        expect_same(digest(pig_folder / job.stores), digest(sql_folder / job.stores))
-    else:
-        expect_same(ours.output, theirs.output, job.sketched_fields)
+    peers: dict[str, tuple[harness.Command, float | None]] = {"DuckDB SQL": (sql, job.most_ratio)}
+    if job.inputs is not SALES:
+        peers["Polars"] = [sys.executable, WORKLOADS / "polars" / f"{job.path}_job.py"], 1
+        peers["dedicated C"] = [harness.driver(f"limit_{job.path}")], None
+    return peers
+
+
+def against_peers(job: Job, scratch: Path, options: Options) -> float:
+    """Gives the ratio of Trotter's time to that of the SQL."""
+    script, peers = WORKLOADS / f"{job.path}.pig", peers_of(job)
+    commands = {"trotter": [TROTTER, script], **{name: peer[0] for name, peer in peers.items()}}
+    contenders = [
+        Contender(name, command, lay_out(scratch / name, job.inputs, options), job.stores)
+        for name, command in commands.items()
+    ]
+    ours, *others = runs = harness.race(contenders, options.repeats)
+    harness.print_runs(script.name, contenders, runs)
+    for (name, (_, most)), theirs in zip(peers.items(), others, strict=True):
+        ratio = ours.wall / theirs.wall
+        print(f"  against {name}: wall {ratio:.2f}x{harness.verdict(ratio, most)}")
+        if job.stores:
+            expect_same(
+                digest(scratch / "trotter" / job.stores), digest(scratch / name / job.stores)
+            )
+        else:
+            expect_same(ours.output, theirs.output, job.sketched_fields)
+    print(f"  {harness.memory_verdict(ours, job.most_megabytes)}\n", flush=True)
+    return ours.wall / others[0].wall
 
 
 def untyped(scratch: Path, options: Options) -> None:
@@ -165,12 +183,19 @@ OTHERS: dict[str, Callable[[Path, Options], None]] = {
 def main() -> None:
     options = harness.options(__doc__)
     harness.DATA.mkdir(parents=True, exist_ok=True)
+    ratios = {}
     for name in filter(options.wants, [*JOBS, *OTHERS]):
         with tempfile.TemporaryDirectory(dir=harness.DATA) as scratch:
             if name in JOBS:
-                against_sql(JOBS[name], Path(scratch), options)
+                ratios[name] = against_peers(JOBS[name], Path(scratch), options)
             else:
                 OTHERS[name](Path(scratch), options)
+    sales = [name for name, job in JOBS.items() if job.inputs is SALES]
+    if all(name in ratios for name in sales):
+        mean = statistics.geometric_mean(ratios[name] for name in sales)
+        print(
+            f"The sales jobs against SQL, geometric mean: {mean:.2f}x{harness.verdict(mean, 0.8)}"
+        )
 
 
 if __name__ == "__main__":

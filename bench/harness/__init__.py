@@ -116,6 +116,16 @@ def verdict(figure: float, most: float | None, unit: str = "x") -> str:
     return f" (target {most:g}{unit}: {'met' if figure <= most else 'MISSED'})"
 
 
+def memory_verdict(result: Run, most_megabytes: float | None) -> str:
+    return f"memory {result.megabytes:.0f} MB{verdict(result.megabytes, most_megabytes, ' MB')}"
+
+
+def print_runs(title: str, contenders: Sequence[Contender], runs: Sequence[Run]) -> None:
+    print(f"{title:<38}{'wall s':>9}{'CPU s':>9}{'peak MB':>9}")
+    for contender, result in zip(contenders, runs, strict=True):
+        print(f"  {contender.name:<36}{result.wall:9.3f}{result.cpu:9.3f}{result.megabytes:9.0f}")
+
+
 def compare(
     title: str,
     ours: Contender,
@@ -127,14 +137,11 @@ def compare(
 ) -> tuple[Run, Run]:
     """Races two contenders, and prints their figures and how the ratios stand to the targets."""
     first, second = race([ours, peer], repeats)
-    print(f"{title:<38}{'wall s':>9}{'CPU s':>9}{'peak MB':>9}")
-    for contender, result in (ours, first), (peer, second):
-        print(f"  {contender.name:<36}{result.wall:9.3f}{result.cpu:9.3f}{result.megabytes:9.0f}")
+    print_runs(title, [ours, peer], [first, second])
     ratio = first.wall / second.wall
-    memory = f"{first.megabytes:.0f} MB{verdict(first.megabytes, most_megabytes, ' MB')}"
     print(
         f"  wall {ratio:.2f}x{verdict(ratio, most_ratio)}, CPU {first.cpu / second.cpu:.2f}x,",
-        f"memory {memory}\n",
+        f"{memory_verdict(first, most_megabytes)}\n",
         flush=True,
     )
     return first, second
