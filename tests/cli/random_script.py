@@ -401,11 +401,10 @@ class Script:
         self.define(f"ORDER ({summary}) BY *", fields, source.rows)
 
     def regroup(self):
-        """Sorts afterwards, since BagGroup promises no order."""
         source = self.flat(self.kinds(2))
         outer, inner = source.fields
         bag, made = source.name, [self.field(k) for k in (outer.type, inner.type, "long")]
         finer = f"FLATTEN(datafu.pig.bags.BagGroup({bag}, {bag}.{inner.name}))"
         groups = f"FOREACH (GROUP {bag} BY {outer.name}) GENERATE group, {finer}"
         text, fields = self.generate([("$0", made[:1]), ("$1", made[1:2]), ("COUNT($2)", made[2:])])
-        self.define(f"ORDER (FOREACH ({groups}) {text}) BY *", fields, source.rows)
+        self.define(f"FOREACH ({groups}) {text}", fields, source.rows)

@@ -4,6 +4,8 @@
 #include "value/encoding.h"
 #include "value/key.h"
 
+#include <stdlib.h>
+
 typedef struct key_fields {
     size_t *positions;
     size_t count;
@@ -43,6 +45,18 @@ static tr_status bind_group(tr_binding *binding, tr_error *err) {
     return TR_OK;
 }
 
+/* As GROUP orders its keys, since the planner may put one in place of the call. */
+static int by_key(const void *left, const void *right, void *fields) {
+    const tr_value *a = ((const tr_value *)left)->items, *b = ((const tr_value *)right)->items;
+    size_t count = ((const key_fields *)fields)->count;
+    if (count > 1) a = a->items, b = b->items;
+    int order = 0;
+    for (size_t i = 0; i < count && order == 0; i++)
+        order = tr_is_null(a[i]) || tr_is_null(b[i]) ? tr_is_null(a[i]) - tr_is_null(b[i])
+                                                     : tr_value_compare(a[i], b[i]);
+    return order;
+}
+
 static tr_status group(tr_call *call, const tr_value *args, tr_value *out) {
     tr_value *keys = tr_new_values(call->arena, args[0].size);
     tr_numbered_bags numbered = number_by_fields(call, args[0], keys);
@@ -58,6 +72,7 @@ static tr_status group(tr_call *call, const tr_value *args, tr_value *out) {
         fields[1] = tr_bag(grouped + start, ends[i] - start);
         rows[i] = tr_tuple(fields, 2);
     }
+    qsort_r(rows, count, sizeof *rows, by_key, call->binding->settings);
     *out = tr_bag(rows, count);
     return TR_OK;
 }
