@@ -167,7 +167,9 @@ int tr_script_subcommand(tr_arena *arena, char **arguments) {
     join_statement_words(arena, &asked);
     exit_status = check_request(&asked);
     if (exit_status != TR_EXIT_OK) return exit_status;
-    bool only_run = !asked.statements && !asked.check && !asked.dry_run;
+    bool exchanges =
+        asked.exchange.givens.count || asked.exchange.dumps.count || asked.exchange.dump_folder;
+    bool only_run = !asked.statements && !asked.check && !asked.dry_run && !exchanges;
     if (asked.scripts.count == 0 && only_run && isatty(STDIN_FILENO))
         return tr_shell_run(arena, asked.setup);
     if (asked.scripts.count == 0) return take_script(arena, &asked, NULL);

@@ -9,15 +9,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const settings[][2] = {
-    {"autoinstall_known_extensions", "false"},
-    {"autoload_known_extensions", "false"},
-    /* It would keep all of a Parquet file that streams past. */
-    {"enable_external_file_cache", "false"},
+static const tr_duckdb_setting settings[] = {
+    TR_PRIVATE_DUCKDB,
     /* Order is kept by positions. DuckDB's own way would give a table function one thread. */
     {"preserve_insertion_order", "false"},
     /* The checker has its own limits, and words for them. */
     {"max_expression_depth", "1000000"},
+    {NULL, NULL},
 };
 
 static tr_status open_connection(tr_database *database, tr_connection *connection, tr_error *err) {
@@ -61,20 +59,9 @@ static tr_status make_scratch(void *context, tr_error *err) {
 static tr_status open_duckdb(tr_database *database, tr_error *err) {
     tr_staging_close(&database->scratch);
     TR_TRY(tr_arena_guard(&database->arena, make_scratch, database, err));
-    duckdb_config config;
-    if (duckdb_create_config(&config) == DuckDBError) return tr_no_memory(err);
-    for (size_t i = 0; i < TR_COUNT(settings); i++)
-        duckdb_set_config(config, settings[i][0], settings[i][1]);
-    duckdb_set_config(config, "temp_directory", database->spill);
-
-    char *message = NULL;
-    tr_status status = TR_OK;
-    if (duckdb_open_ext(NULL, &database->handle, config, &message) == DuckDBError)
-        status =
-            tr_fail(err, TR_IO, "cannot start DuckDB: %s", message ? message : "no reason given");
-    duckdb_free(message);
-    duckdb_destroy_config(&config);
-    return status == TR_OK ? open_connection(database, &database->main, err) : status;
+    TR_TRY(tr_duckdb_start(NULL, (tr_resources){.temp_folder = database->spill}, settings,
+                           &database->handle, err));
+    return open_connection(database, &database->main, err);
 }
 
 size_t tr_database_threads(const tr_database *database) {
@@ -87,8 +74,7 @@ static uint64_t duckdb_share(uint64_t limit) { return limit / 3 * 2; }
 
 uint64_t tr_database_own_memory(const tr_database *database) {
     uint64_t limit = database->resources.memory_limit;
-    return (limit ? limit : (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE)) /
-           2;
+    return (limit ? limit : tr_available_memory()) / 2;
 }
 
 static tr_status apply_resources(tr_database *database, tr_error *err) {
@@ -132,7 +118,7 @@ void tr_database_record(tr_database *database, tr_status status, tr_span span,
                         const tr_error *err) {
     pthread_mutex_lock(&database->lock);
     database->status = status;
-    database->failure = (tr_failure){span, *err};
+    database->failure = (tr_failure){span, .error = *err};
     pthread_mutex_unlock(&database->lock);
 }
 
@@ -165,6 +151,7 @@ static tr_status explain(tr_database *database, const char *message, tr_failure 
         return TR_NO_MEMORY;
     }
     if (strncmp(message, "IO Error", 8) == 0) return tr_fail(err, TR_IO, "%.*s", size, cause);
+    failure->unexplained = true;
     tr_error_set(err, "internal error: %.*s", size, cause);
     tr_error_hint(err, "this is a fault in Trotter: please report it with the output of --explain");
     return TR_UNSUPPORTED;

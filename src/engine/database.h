@@ -2,11 +2,10 @@
 #ifndef TR_ENGINE_DATABASE_H
 #define TR_ENGINE_DATABASE_H
 
-#include "engine/resources.h"
+#include "engine/startup.h"
 #include "pig/syntax/diagnostic.h"
 #include "storage/staging.h"
 
-#include <duckdb.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -14,6 +13,7 @@
 typedef struct tr_failure {
     tr_span span;
     tr_error error;
+    bool unexplained; /**< DuckDB failed in a way that Trotter does not know. */
 } tr_failure;
 
 /** The text that a C function gives DuckDB as its error, having recorded the real one. */

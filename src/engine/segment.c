@@ -188,9 +188,10 @@ static tr_status run(segment *self) {
 }
 
 static tr_status run_and_explain(void *context, tr_error *err) {
+    (void)err;
     segment *self = context;
     tr_status status = run(self);
-    if (status == TR_UNSUPPORTED && strstr(err->message, "internal error") == err->message)
+    if (self->executor.failure.unexplained)
         tr_parquet_find_culprit(&self->program, &self->executor.failure);
     return status;
 }

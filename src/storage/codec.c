@@ -14,7 +14,7 @@ enum { GZIP_HEADER = 16, ANY_HEADER = 32, ZLIB_MEMORY_LEVEL = 8, BZIP2_BLOCKS = 
 
 static unsigned clamped(size_t size) { return size < INT_MAX ? (unsigned)size : INT_MAX; }
 
-static void advance(tr_flow *flow, const void *in, void *out) {
+static void advance(tr_codec_flow *flow, const void *in, void *out) {
     flow->in.size -= (size_t)((const char *)in - flow->in.data);
     flow->in.data = in;
     flow->room -= (size_t)((char *)out - flow->out);
@@ -44,7 +44,7 @@ static void *gzip_start(void) { return zlib_start(MAX_WBITS + ANY_HEADER); }
 
 static void *deflate_start(void) { return zlib_start(-MAX_WBITS); }
 
-static tr_status zlib_step(void *state, tr_flow *flow) {
+static tr_status zlib_step(void *state, tr_codec_flow *flow) {
     z_stream *stream = state;
     stream->next_in = (const Bytef *)flow->in.data;
     stream->avail_in = clamped(flow->in.size);
@@ -93,7 +93,7 @@ static void *bzip2_start(void) {
     return NULL;
 }
 
-static tr_status bzip2_step(void *state, tr_flow *flow) {
+static tr_status bzip2_step(void *state, tr_codec_flow *flow) {
     bz_stream *stream = state;
     stream->next_in = (char *)flow->in.data;
     stream->avail_in = clamped(flow->in.size);
@@ -123,7 +123,7 @@ static bool bzip2_compress(tr_text plain, tr_buffer *out) {
 
 static void *zstd_start(void) { return ZSTD_createDStream(); }
 
-static tr_status zstd_step(void *state, tr_flow *flow) {
+static tr_status zstd_step(void *state, tr_codec_flow *flow) {
     ZSTD_inBuffer in = {flow->in.data, flow->in.size, 0};
     ZSTD_outBuffer out = {flow->out, flow->room, 0};
     size_t result = ZSTD_decompressStream(state, &out, &in);
@@ -157,7 +157,7 @@ const tr_codec tr_deflate = {"deflate", NULL, deflate_start, zlib_step, zlib_end
 typedef struct {
     const tr_codec *codec;
     void *stream;
-    tr_flow flow;
+    tr_codec_flow flow;
     size_t most;
     tr_buffer *out;
 } expansion;
@@ -165,7 +165,7 @@ typedef struct {
 static tr_status expand(void *context, tr_error *err) {
     (void)err;
     expansion *work = context;
-    tr_flow *flow = &work->flow;
+    tr_codec_flow *flow = &work->flow;
     while (!flow->finished && work->out->size <= work->most) {
         flow->out = tr_buffer_room(work->out, 1);
         flow->room = work->out->capacity - work->out->size;

@@ -6,17 +6,17 @@
 #include "base/buffer.h"
 
 /** What one step of decompression reads and writes. It advances both. */
-typedef struct tr_flow {
+typedef struct tr_codec_flow {
     tr_text in;
     char *out;
     size_t room;
     bool finished; /**< Set when a stream ends. */
-} tr_flow;
+} tr_codec_flow;
 
 typedef struct tr_codec {
     const char *name, *suffix;
     void *(*start)(void); /**< The state for one stream; NULL if memory ran out. */
-    tr_status (*step)(void *state, tr_flow *flow); /**< TR_OK, TR_CORRUPT or TR_NO_MEMORY */
+    tr_status (*step)(void *state, tr_codec_flow *flow); /**< TR_OK, TR_CORRUPT or TR_NO_MEMORY */
     void (*end)(void *state);
     /** Appends `plain` as one stream; false if memory ran out. */
     bool (*compress)(tr_text plain, tr_buffer *out);

@@ -87,8 +87,8 @@ static tr_status step(tr_source *source, tr_error *err) {
     const tr_codec *codec = source->piece.codec;
     if (!source->stream) source->stream = codec->start();
     if (!source->stream) return tr_no_memory(err);
-    tr_flow flow = {source->unread, source->data + source->size, source->capacity - source->size,
-                    false};
+    tr_codec_flow flow = {source->unread, source->data + source->size,
+                          source->capacity - source->size, false};
     tr_status status = codec->step(source->stream, &flow);
     if (status == TR_NO_MEMORY) return tr_no_memory(err);
     if (status != TR_OK) return bad_stream(source, "is not valid", err);

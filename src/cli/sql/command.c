@@ -3,11 +3,11 @@
 #include "cli/options.h"
 #include "cli/sql/sql.h"
 #include "cli/subcommand.h"
+#include "engine/startup.h"
 #include "storage/folder.h"
 #include "storage/path.h"
 #include "storage/whole_file.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 #define EXTENSION "trotter.duckdb_extension"
@@ -47,28 +47,15 @@ static void print_failure(sql_run *run, const char *message) {
     run->failed = true;
 }
 
-static void set_resources(duckdb_config config, tr_resources given) {
-    char threads[32], memory[32];
-    snprintf(threads, sizeof threads, "%zu", given.threads);
-    snprintf(memory, sizeof memory, "%" PRIu64 "B", given.memory_limit);
-    if (given.threads) duckdb_set_config(config, "threads", threads);
-    if (given.memory_limit) duckdb_set_config(config, "memory_limit", memory);
-    if (given.temp_folder) duckdb_set_config(config, "temp_directory", given.temp_folder);
-}
-
 static void open_database(sql_run *run) {
-    duckdb_config config = NULL;
-    char *message = NULL;
-    duckdb_create_config(&config);
-    set_resources(config, run->resources);
-    duckdb_set_config(config, "allow_unsigned_extensions", "true");
-    duckdb_set_config(config, "autoinstall_known_extensions", "false");
-    if (duckdb_open_ext(run->database_path, &run->database, config, &message) == DuckDBError ||
+    static const tr_duckdb_setting settings[] = {{"allow_unsigned_extensions", "true"},
+                                                 {NULL, NULL}};
+    tr_error err = {.message = "cannot connect to DuckDB"};
+    if (tr_duckdb_start(run->database_path, run->resources, settings, &run->database, &err) !=
+            TR_OK ||
         duckdb_connect(run->database, &run->printer.connection) == DuckDBError ||
         !tr_result_printer_register(&run->printer))
-        print_failure(run, message);
-    duckdb_free(message);
-    duckdb_destroy_config(&config);
+        print_failure(run, err.message);
 }
 
 static void run_statement(sql_run *run, duckdb_extracted_statements statements, idx_t index) {

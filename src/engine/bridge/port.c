@@ -114,7 +114,7 @@ tr_status tr_port_finish(tr_port *port, tr_failure *failure) {
         if (!worker->call.state || !worker->call.binding->function->finish) continue;
         tr_status status = run(worker, finish_call, NULL);
         if (status == TR_OK) continue;
-        *failure = (tr_failure){port->site->span, worker->error};
+        *failure = (tr_failure){port->site->span, .error = worker->error};
         tr_error_prefix(&failure->error, "%s: ", worker->call.binding->name);
         return status;
     }

@@ -89,7 +89,7 @@ static tr_status take_turn(tr_worker *worker, void *unused) {
     if (!own) return tr_no_memory(&worker->error);
     duckdb_destroy_data_chunk(&own->chunk);
     own->count = own->given = 0;
-    tr_failure failure = {worker->port->site->span, {{0}, {0}}};
+    tr_failure failure = {.span = worker->port->site->span};
     tr_status status = all->ended ? TR_OK : tr_cursor_fetch(&all->cursor, &own->chunk, &failure);
     all->ended = !own->chunk;
     if (status != TR_OK) worker->error = failure.error;

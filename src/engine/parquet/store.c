@@ -82,6 +82,7 @@ static void put_value(tr_buffer *out, const tr_type *type, const char *value, si
 static void reword_write_error(const tr_dataset *target, tr_error *err) {
     const tr_error cause = *err;
     const char *reason = strstr(cause.message, "Could not write file");
+    if (!reason) reason = strstr(cause.message, "Cannot open file");
     if (reason) reason = strstr(reason, "\": ");
     if (reason)
         tr_error_set(err, "cannot write %s: %.*s", target->location, (int)strcspn(reason + 3, "\""),

@@ -1,38 +1,19 @@
 #include "engine/table/database.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include "engine/startup.h"
 
-static char thread_limit[32], memory_limit[32]; /* as DuckDB reads them; empty for none */
+static tr_resources limits = {.temp_folder = ""};
 
 void tr_table_database_limit(size_t threads, uint64_t bytes) {
-    *thread_limit = *memory_limit = '\0';
-    if (threads) snprintf(thread_limit, sizeof thread_limit, "%zu", threads);
-    if (bytes) snprintf(memory_limit, sizeof memory_limit, "%" PRIu64 "B", bytes);
+    limits.threads = threads;
+    limits.memory_limit = bytes;
 }
 
 tr_status tr_table_database_open(tr_table_database *self, tr_error *err) {
-    static const char *const settings[][2] = {
-        {"autoinstall_known_extensions", "false"},
-        {"autoload_known_extensions", "false"},
-        {"enable_external_file_cache", "false"}, /* it would keep all that streams past */
-        {"temp_directory", ""},
-    };
-    duckdb_config config;
-    if (duckdb_create_config(&config) == DuckDBError) return tr_no_memory(err);
-    for (size_t i = 0; i < TR_COUNT(settings); i++)
-        duckdb_set_config(config, settings[i][0], settings[i][1]);
-    if (*thread_limit) duckdb_set_config(config, "threads", thread_limit);
-    if (*memory_limit) duckdb_set_config(config, "memory_limit", memory_limit);
-    char *message = NULL;
-    tr_status status = TR_OK;
-    if (duckdb_open_ext(NULL, &self->database, config, &message) == DuckDBError ||
-        duckdb_connect(self->database, &self->connection) == DuckDBError)
-        status =
-            tr_fail(err, TR_IO, "cannot start DuckDB: %s", message ? message : "no connection");
-    duckdb_free(message);
-    duckdb_destroy_config(&config);
-    return status;
+    static const tr_duckdb_setting settings[] = {TR_PRIVATE_DUCKDB, {NULL, NULL}};
+    TR_TRY(tr_duckdb_start(NULL, limits, settings, &self->database, err));
+    return duckdb_connect(self->database, &self->connection) == DuckDBSuccess ? TR_OK
+                                                                              : tr_no_memory(err);
 }
 
 void tr_table_database_close(tr_table_database *self) {

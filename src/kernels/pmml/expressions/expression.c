@@ -6,7 +6,7 @@
 enum { DEEPEST = 1000 };
 
 static pmml_value untyped_constant(pmml_loader *loader, const char *literal) {
-    tr_text text = pmml_trim(tr_text_of(literal));
+    tr_text text = tr_trimmed(tr_text_of(literal));
     bool is_infinity = strcmp(literal, "INF") == 0 || strcmp(literal, "-INF") == 0;
     if (strcmp(literal, "NaN") == 0) return (pmml_value){0};
     pmml_type type = tr_parse_long(text, &(int64_t){0})                   ? PMML_INTEGER

@@ -56,7 +56,7 @@ static double to_upper(pmml_workspace *work, const void *config, tr_text text) {
 
 static double trim(pmml_workspace *work, const void *config, tr_text text) {
     (void)config;
-    return pmml_intern(work, pmml_trim(text));
+    return pmml_intern(work, tr_trimmed(text));
 }
 
 static double length(pmml_workspace *work, const void *config, tr_text text) {

@@ -25,7 +25,7 @@ static bool means_missing(const reading *field, tr_text text) {
     if (field->domain && pmml_dictionary_find(&field->domain->missing_words, text) != PMML_ABSENT)
         return true;
     for (size_t i = 0; i < TR_COUNT(words); i++)
-        if (tr_text_equal(pmml_trim(text), tr_text_of(words[i]))) return true;
+        if (tr_text_equal(tr_trimmed(text), tr_text_of(words[i]))) return true;
     return false;
 }
 

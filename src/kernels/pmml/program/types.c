@@ -45,12 +45,6 @@ pmml_type pmml_type_named(const char *name) {
 const char *pmml_type_name(pmml_type type) { return types[type].name; }
 tr_pmml_type pmml_public_type(pmml_type type) { return types[type].public_type; }
 
-tr_text pmml_trim(tr_text text) {
-    while (text.size && (unsigned char)text.data[0] <= ' ') text.data++, text.size--;
-    while (text.size && (unsigned char)text.data[text.size - 1] <= ' ') text.size--;
-    return text;
-}
-
 double pmml_new_year(int64_t year) { return (double)tr_days_of((tr_date){year, 1, 1}); }
 
 /* Year first, which is the one order that is never ambiguous. */
@@ -106,7 +100,7 @@ static double parse_word(tr_text text) {
 }
 
 double pmml_parse(tr_text text, pmml_type type) {
-    text = pmml_trim(text);
+    text = tr_trimmed(text);
     double number;
     if (types[type].public_type == TR_PMML_TEMPORAL) return parse_temporal(text, type);
     if (!tr_parse_double(text, &number))

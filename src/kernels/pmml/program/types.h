@@ -25,8 +25,6 @@ pmml_type pmml_type_named(const char *name);
 const char *pmml_type_name(pmml_type type);
 tr_pmml_type pmml_public_type(pmml_type type);
 
-tr_text pmml_trim(tr_text text);
-
 /** Reads a value of any type but string; NaN if it is none. An integer may come out a fraction. */
 double pmml_parse(tr_text text, pmml_type type);
 
