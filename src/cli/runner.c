@@ -4,6 +4,7 @@
 #include "cli/watch.h"
 #include "storage/whole_file.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -18,6 +19,26 @@ static void add_property(tr_runner *runner, const char *line) {
                   &runner->script);
 }
 
+/* As Java reads it: a backslash joins lines, or makes the next mark plain. But blanks at the end,
+ * which nobody can see, are dropped. */
+static const char *take_property_line(tr_arena *arena, const char **rest) {
+    tr_buffer line = {.arena = arena};
+    const char *at = *rest + strspn(*rest, " \t\r\n");
+    bool is_comment = *at == '#' || *at == '!';
+    while (*at && *at != '\r' && *at != '\n') {
+        if (*at == '\\' && !is_comment && (at[1] == '\r' || at[1] == '\n')) {
+            at += 2 + (at[1] == '\r' && at[2] == '\n');
+            at += strspn(at, " \t");
+            continue;
+        }
+        at += *at == '\\' && ispunct((unsigned char)at[1]);
+        tr_buffer_put(&line, *at++);
+    }
+    *rest = at;
+    while (line.size && isblank((unsigned char)line.data[line.size - 1])) line.size--;
+    return tr_buffer_string(&line);
+}
+
 static void add_property_file(tr_runner *runner, const char *path) {
     tr_arena *arena = runner->diagnostics.arena;
     tr_text text;
@@ -26,8 +47,8 @@ static void add_property_file(tr_runner *runner, const char *path) {
         tr_diagnose(&runner->diagnostics, TR_ERROR, (tr_span){0}, "%s", error.message);
         return;
     }
-    for (char *rest = tr_arena_string(arena, text.data, text.size); rest;)
-        add_property(runner, strsep(&rest, "\r\n"));
+    for (const char *rest = text.data; *rest;)
+        add_property(runner, take_property_line(arena, &rest));
 }
 
 static void add_resources(tr_runner *runner, tr_resources given) {

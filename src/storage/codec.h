@@ -1,5 +1,4 @@
-/* gzip, bzip2 and zstd behind one face. A file is a series of complete streams, one after another.
- */
+/* gzip, bzip2 and zstd behind one face. A file is a series of complete streams. */
 #ifndef TR_STORAGE_CODEC_H
 #define TR_STORAGE_CODEC_H
 

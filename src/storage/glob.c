@@ -18,11 +18,6 @@ typedef struct {
     tr_path_list *out;
 } harvest;
 
-static const char *last_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -94,7 +89,7 @@ tr_status tr_list_folder(tr_arena *arena, const char *folder, tr_path_list *out,
     return expand(arena, all, strlen(all) - 1, GLOB_PERIOD, out, err);
 }
 
-static bool is_hidden(const char *path) { return strchr("._", *last_name(path)) != NULL; }
+static bool is_hidden(const char *path) { return strchr("._", *basename(path)) != NULL; }
 
 /* Takes one glob off a list. A comma between braces belongs to the glob. */
 static const char *next_glob(tr_arena *arena, const char **list) {
@@ -116,9 +111,9 @@ static tr_status no_match(const tr_paths *paths, tr_arena *arena, const char *pa
     else tr_error_set(err, "the input '%s' does not exist", pattern);
 
     tr_path_list beside = {0};
-    tr_near_miss search = {.wanted = last_name(local)};
+    tr_near_miss search = {.wanted = basename(local)};
     tr_list_folder(arena, tr_parent_folder(arena, local), &beside, NULL);
-    TR_EACH (path, beside) tr_near_miss_offer(&search, last_name(*path));
+    TR_EACH (path, beside) tr_near_miss_offer(&search, basename(*path));
     if (search.best) tr_error_hint(err, "did you mean '%s'?", search.best);
     else if (*pattern == '/' && !paths->root)
         tr_error_hint(err, "with --root DIR, absolute paths lie under DIR");
@@ -130,7 +125,7 @@ tr_status tr_match_location(const tr_paths *paths, tr_arena *arena, const char *
                             tr_path_list *out, tr_error *err) {
     do {
         const char *pattern = next_glob(arena, &location);
-        bool named_outright = !strpbrk(last_name(pattern), GLOB_CHARACTERS);
+        bool named_outright = !strpbrk(basename(pattern), GLOB_CHARACTERS);
         tr_path_list matches = {0};
         TR_TRY(tr_glob(paths, arena, pattern, &matches, err));
         size_t before = out->count;

@@ -6,7 +6,6 @@
 #include "storage/type_code.h"
 #include "value/map.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define SCHEMA_FILE ".pig_schema"
@@ -70,9 +69,7 @@ tr_status tr_schema_file_read(const tr_dataset *dataset, tr_arena *arena, const 
     if (tr_match_location(&dataset->paths, arena, dataset->location, &matches, err) != TR_OK)
         return TR_EMPTY;
     TR_EACH (match, matches) {
-        struct stat info;
-        bool is_folder = stat(*match, &info) == 0 && S_ISDIR(info.st_mode);
-        const char *folder = is_folder ? *match : tr_parent_folder(arena, *match);
+        const char *folder = tr_is_folder(*match) ? *match : tr_parent_folder(arena, *match);
         const char *path = tr_arena_printf(arena, "%s/" SCHEMA_FILE, folder);
         if (access(path, F_OK) == 0) return read_file(arena, path, out, err);
     }

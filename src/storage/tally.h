@@ -11,6 +11,8 @@ typedef enum {
     TR_UNDIVIDED_LINES, /**< They lack the delimiter, which is worth a word only if all do. */
 } tr_trouble;
 
+enum { TR_SAMPLE_ROOM = 64 };
+
 typedef struct tr_tally {
     tr_trouble trouble;
     size_t field;
@@ -20,7 +22,8 @@ typedef struct tr_tally {
     bool any_good;
     tr_piece piece; /**< With `offset`, the place of the first. */
     uint64_t offset;
-    char sample[64];
+    char sample[TR_SAMPLE_ROOM];
+    char second_sample[TR_SAMPLE_ROOM]; /**< It shows the cause if the first is only a header. */
 } tr_tally;
 
 void tr_tally_add(tr_tally *tally, tr_piece piece, uint64_t offset, tr_text sample);

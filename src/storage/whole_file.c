@@ -1,6 +1,7 @@
 #include "storage/whole_file.h"
 
-#include <errno.h>
+#include "storage/folder.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -12,18 +13,16 @@ typedef struct reading {
     tr_buffer content;
 } reading;
 
-static tr_status cannot_read(const char *name, tr_error *err) {
-    return tr_fail(err, TR_IO, "cannot read '%s': %s", name, strerror(errno));
-}
-
 static tr_status read_all(void *context, tr_error *err) {
     reading *from = context;
     while (from->content.size <= TR_MOST_SCRIPT_BYTES) {
         char *room = tr_buffer_room(&from->content, STEP);
         ssize_t got = read(from->descriptor, room, STEP);
-        if (got < 0) return cannot_read(from->name, err);
-        room[0] = got ? room[0] : '\0';
-        if (got == 0) return TR_OK;
+        if (got < 0) return tr_io_error(err, "read", from->name);
+        if (got == 0) {
+            *room = '\0';
+            return TR_OK;
+        }
         from->content.size += (size_t)got;
     }
     return tr_fail(err, TR_UNSUPPORTED, "'%s' holds more than the limit of %d MiB", from->name,
@@ -50,7 +49,7 @@ tr_status tr_read_text(tr_arena *arena, int descriptor, const char *name, tr_tex
 
 tr_status tr_read_text_file(tr_arena *arena, const char *path, tr_text *out, tr_error *err) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return cannot_read(path, err);
+    if (descriptor < 0) return tr_io_error(err, "read", path);
     tr_status status = tr_read_text(arena, descriptor, path, out, err);
     close(descriptor);
     return status;

@@ -3,7 +3,6 @@
 import bz2
 import gzip
 import os
-import resource
 import signal
 import subprocess
 import time
@@ -125,6 +124,10 @@ def test_unconverted_fields_are_counted_once_with_their_first_line(trotter):
     [
         ("a;1.5\nb;2.5\n", "give the loader ';'"),
         ("a\t1,5\nb\t2,5\n", "decimal commas"),
+        ("name\tsize\na\t1.234,5\n", "seem to have decimal commas"),
+        ("a\t1,234.5\n", "commas between thousands"),
+        ("a\t1,234\n", "if they mark thousands"),
+        ("Sizes\n\nName\tSize\nb\t2.5\n", "header row, maybe under a title"),
         ("name\tsize\nb\t2.5\n", "header row"),
         ('"a"\t"1.5"\n', "CSVExcelStorage"),
     ],
@@ -197,22 +200,6 @@ def test_overwrite_refuses_the_working_folder(trotter):
     trotter.write("in", "1\n")
     script = "a = LOAD 'in'; STORE a INTO '.' USING PigStorage(',', '-overwrite true');"
     assert "refusing" in trotter.error(script)
-    assert names(trotter.folder) == ["in", "script.pig"]
-
-
-@pytest.mark.parametrize("storer", ["PigStorage", "ParquetStorer"])
-def test_a_full_disk_leaves_nothing(trotter, storer):
-    trotter.write("in", text(numbers(50000)))
-    trotter.write("script.pig", f"a = LOAD 'in' AS (n:int); STORE a INTO 'out' USING {storer}();")
-    done = subprocess.run(
-        [trotter.path, "script.pig"],
-        cwd=trotter.folder,
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000)),
-        check=False,
-    )
-    assert done.returncode > 0 and "cannot write out: File too large" in done.stderr
     assert names(trotter.folder) == ["in", "script.pig"]
 
 

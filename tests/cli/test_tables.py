@@ -1,10 +1,12 @@
 """Tables as `trotter anomalies` and `trotter score` read and write them."""
 
+import bz2
 import csv
 import gzip
 import json
 import subprocess
 
+import cramjam
 import pytest
 from series import HOUR, as_csv, flagged, judge, refusal, timed, wave
 
@@ -88,6 +90,10 @@ def test_types_and_late_keys_are_carried_along(trotter):
         (gzip.compress(PLAIN.encode())[:-9], "damaged gzip"),
         ("a," * 30_000, "30000 columns, and the limit is 20000"),
         ("// exported today\n" + JSON_LINES, "holds JSON, but starts with something else"),
+        (PLAIN.encode("cp1252"), "line 2: cell 2 is not UTF-8"),
+        (PLAIN.replace("bank", "café").encode("cp1252"), "line 1: cell 2 is not UTF-8"),
+        (bz2.compress(PLAIN.encode()), "compressed, and not with gzip"),
+        (bytes(cramjam.zstd.compress(PLAIN.encode())), "compressed, and not with gzip"),
         (b"PK\3\4", "save the sheet as CSV"),
         (b"PAR1\x15 cut short", "cannot read in.csv as Parquet"),
         (JSON_LINES + '{"time":', "cannot read in.csv as JSON"),

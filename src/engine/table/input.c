@@ -27,6 +27,12 @@ static tr_status refuse_other_formats(const char *name, tr_text head, tr_error *
     if (starts_with(head, "PK\3\4") || starts_with(head, "\xD0\xCF\x11\xE0")) {
         tr_error_set(err, "%s is a spreadsheet workbook or a zip archive", name);
         tr_error_hint(err, "save the sheet as CSV, or unpack the archive");
+    } else if (starts_with(head, "\x28\xB5\x2F\xFD") ||
+               starts_with(head, "\xFD"
+                                 "7zXZ") ||
+               opens_with(head, 10, tr_text_of("1AY&SY"))) { /* zstd, xz, bzip2 */
+        tr_error_set(err, "%s is compressed, and not with gzip", name);
+        tr_error_hint(err, "unpack it, or pipe it in as - through zstdcat, xzcat or bzcat");
     } else if (opens_with(head, 16, (tr_text){"", 1})) {
         tr_error_set(err, "%s is not CSV, Parquet or JSON: it starts with zero bytes", name);
         tr_error_hint(err, "if it is text, save it as UTF-8");

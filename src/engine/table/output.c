@@ -141,11 +141,7 @@ static tr_status convert(const tr_table_output *output, tr_error *err) {
     tr_status status = tr_table_database_open(&database, err);
     if (status == TR_OK &&
         duckdb_query(database.connection, output->conversion_sql, &result) == DuckDBError) {
-        const char *message = duckdb_result_error(&result);
-        status =
-            strstr(message, "Invalid unicode")
-                ? tr_fail(err, TR_INVALID, "the input is not UTF-8; save it as that, or write CSV")
-                : tr_table_database_fail(message, err);
+        status = tr_table_database_fail(duckdb_result_error(&result), err);
         tr_error_prefix(err, "cannot write %s: ", output->file.name);
     }
     duckdb_destroy_result(&result);

@@ -1,5 +1,4 @@
-/* Parquet and JSON tables. DuckDB reads them and spells each value as text that casts back to it.
- */
+/* Parquet and JSON tables. DuckDB reads them, and spells each value as text that casts back. */
 #ifndef TR_ENGINE_TABLE_TYPED_TABLE_H
 #define TR_ENGINE_TABLE_TYPED_TABLE_H
 

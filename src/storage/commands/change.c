@@ -83,7 +83,7 @@ typedef struct pouring {
 
 static tr_status pour(void *context, tr_error *err) {
     (void)err;
-    pouring *work = context;
+    const pouring *work = context;
     return tr_pour(work->job, work->from, work->out, work->to);
 }
 

@@ -1,6 +1,5 @@
 /* Piggybank's MultiStorage(parent, key positions, compression, delimiter, drop the keys): a folder
- * for each value of each key. As in piggybank, the STORE's own path holds and `parent` is unused.
- */
+ * for each value of each key. As in piggybank, `parent` is unused. */
 #include "base/decimal.h"
 #include "storage/delimited/delimited.h"
 #include "value/text_form.h"

@@ -1,6 +1,7 @@
 #include "storage/table/csv.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "storage/table/csv_layout.h"
 #include "storage/table/format.h"
 
@@ -78,9 +79,24 @@ static tr_status wrong_width(const tr_table *table, uint64_t line, tr_csv_record
                    err);
 }
 
+/* Text in another encoding would silently match none of a model's categories. */
+static tr_status check_encoding(const tr_table *table, uint64_t line, const tr_text *cells,
+                                tr_error *err) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (tr_is_utf8(cells[i])) continue;
+        tr_error_set(err, "cell %zu is not UTF-8 text", i + 1);
+        return bad_row(table, line,
+                       "save the file as 'CSV UTF-8', or convert it, as with "
+                       "`iconv -f WINDOWS-1252 -t UTF-8`",
+                       err);
+    }
+    return TR_OK;
+}
+
 static tr_status unpack_csv(const tr_table *table, tr_table_piece *piece, tr_error *err) {
     const csv_table *csv = (const csv_table *)table;
     const size_t width = table->column_count;
+    const bool is_utf8 = tr_is_utf8(tr_buffer_text(&piece->text));
     tr_csv_cursor cursor = tr_csv_start(&piece->text, csv->layout.dialect, piece->first_place);
     while (cursor.at < cursor.end) {
         const uint64_t line = cursor.line;
@@ -95,6 +111,7 @@ static tr_status unpack_csv(const tr_table *table, tr_table_piece *piece, tr_err
         if (record.extent == 0 && !counts_if_empty) continue;
         if (record.count < width || record.extent > width)
             return wrong_width(table, line, record, err);
+        if (!is_utf8) TR_TRY(check_encoding(table, line, cells, err));
         piece->cells.size += width * sizeof *cells;
         tr_buffer_add(&piece->places, &line, sizeof line);
     }
@@ -122,6 +139,7 @@ static tr_status read_header(void *context, tr_error *err) {
                                   : " within its first MiB");
     table->leans_to_point = csv->layout.dialect.separator == ',' || csv->layout.width == 1;
     table->column_count = csv->layout.width;
+    TR_TRY(check_encoding(table, csv->layout.body_line - 1, csv->layout.names, err));
     table->columns = TR_NEW_ARRAY(&csv->arena, tr_table_column, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         tr_text name = csv->layout.names[i];
