@@ -1,6 +1,7 @@
 """Wide rows, long rows and many groups take other ways through the engine, to the same rows."""
 
 import random
+import re
 import shutil
 
 import pytest
@@ -64,6 +65,27 @@ def test_wide_rows_travel_in_one_column(trotter, step):
 def test_a_wide_row_reports_its_unconvertible_fields(trotter):
     trotter.write("in.tsv", "\t".join(["1"] * (WIDTH - 1) + ["one"]) + "\n" + "1\t" * WIDTH + "\n")
     assert f"c{WIDTH - 1}" in trotter.run(load(WIDTH) + "DUMP a;").stderr
+
+
+def test_the_readers_of_a_wide_row_share_its_column(trotter):
+    script = load(WIDTH) + "u = ORDER a BY $1;"
+    script += "SPLIT u INTO low IF $0 < 3, high OTHERWISE; u = UNION low, high;" * 8
+    sql = "\n".join(trotter.rows(script + "DUMP u;", "--explain")).split("# SQL")[1]
+    assert len(set(re.findall(r"\bc\d+\b", sql))) < WIDTH
+
+
+def test_distinct_wide_rows_keep_the_same_time_zone(trotter):
+    times = ["2020-01-01T01:00:00+01:00", "2020-01-01T00:00:00Z", "2020-01-01T02:00:00+02:00"]
+    trotter.write("in.tsv", "".join(f"{time}\n" for time in times))
+    script = load(WIDTH).replace("c0:int", "c0:datetime") + "b = DISTINCT a; DUMP b;"
+    assert trotter.rows(script) == trotter.rows(AS_WRITTEN + script)
+
+
+def test_a_bag_that_does_not_fit_is_named_beneath_a_sort_too(trotter):
+    trotter.write("in.tsv", "7\tsome text of no great length\n" * 1_000_000)
+    script = "b = FOREACH (GROUP a BY $0) GENERATE datafu.pig.bags.Enumerate(a); DUMP b;"
+    error = trotter.error(load(2) + script, "--memory-limit", "64MB")
+    assert "the largest has 1000000 tuples, for the key '7'" in error
 
 
 def test_five_thousand_columns_fit_where_a_batch_of_them_would_not(trotter):

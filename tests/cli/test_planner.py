@@ -52,6 +52,14 @@ def test_sessions_stream_and_never_spell_their_times_or_ids(trotter):
     assert "FROM sessionize_" in sql and not re.search(r"collect_|unixtoiso|label_", sql)
 
 
+def test_sessions_see_rows_that_tie_in_their_order_though_no_time_is_read(trotter):
+    trotter.write("in.tsv", "1\t9000\tx\n1\t0\tx\n")
+    script = """b = FOREACH a GENERATE n, key;
+        s = FOREACH (GROUP b BY key) { o = ORDER b BY key; GENERATE FLATTEN(Sessionize(o)); };
+        r = FOREACH s GENERATE session_id; DUMP r;"""
+    assert "out of order" in trotter.error(DEFINES + LOAD + script)
+
+
 def test_stores_share_a_join(trotter):
     script = """j = JOIN a BY key, (LOAD 'b' AS (id:int)) BY id;
         SPLIT j INTO low IF n < 5, high OTHERWISE; STORE low INTO 'low'; STORE high INTO 'high';"""

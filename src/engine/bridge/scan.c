@@ -35,7 +35,8 @@ static size_t batch_rows(const tr_port *port) {
     enum { MOST_GATHERED_VALUES = 1 << 17 };
     size_t most = duckdb_vector_size();
     TR_EACH (slot, port->site->columns)
-        if ((*slot)->gathered.count) most = MOST_GATHERED_VALUES / port->request_count + 1;
+        if ((*slot)->gathered.count && most * port->request_count > MOST_GATHERED_VALUES)
+            return MOST_GATHERED_VALUES / port->request_count + 1;
     return most;
 }
 

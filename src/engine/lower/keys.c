@@ -44,9 +44,7 @@ void tr_add_sort_key(tr_program *program, tr_order *order, const tr_expr *value,
 
 static bool has_key(tr_order order, const tr_expr *key) {
     TR_EACH (earlier, order)
-        if (key->kind == TR_EXPR_VARIABLE && earlier->key->kind == TR_EXPR_VARIABLE &&
-            earlier->key->variable == key->variable)
-            return true;
+        if (tr_same_value(earlier->key, key)) return true;
     return false;
 }
 

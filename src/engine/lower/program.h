@@ -89,6 +89,7 @@ struct tr_step {
     tr_origin *origin;
     tr_query *table;
     bool serial; /**< SCAN, SORTED_SCAN: one thread reads, so that all rows stay in order. */
+    TR_LIST(struct tr_gathering) gatherings; /**< Its runs of columns that also travel as one. */
 };
 
 typedef enum tr_query_kind {
@@ -196,12 +197,13 @@ bool tr_step_within(const tr_step *step, const tr_step *ancestor);
 bool tr_expr_reads(const tr_expr *expr, bool (*test)(const tr_variable *, const void *),
                    const void *context);
 
-/** Whether such a column may make rows too long for DuckDB to sort within its memory. */
-static inline bool tr_may_be_long(const tr_program *program, const tr_type *type) {
-    return program->long_rows || (program->frugal && type->kind == TR_BAG);
-}
+/** Whether these columns may make rows too long for DuckDB to sort within its memory. */
+bool tr_may_be_long(const tr_program *program, tr_exprs columns);
 
-/** Where the same node or variable first stands in the list; its count if nowhere. */
+/** Whether they are one node, or one variable. */
+bool tr_same_value(const tr_expr *a, const tr_expr *b);
+
+/** Where the same value first stands in the list; its count if nowhere. */
 size_t tr_find_value(tr_exprs values, const tr_expr *value);
 
 /** Without a cast that only forgets the static type. C functions take the same value either way. */

@@ -30,12 +30,6 @@ static tr_exprs copied_outputs(tr_program *program, const tr_expr *row, const tr
     return outputs;
 }
 
-static bool may_be_long(const tr_program *program, tr_exprs outputs) {
-    TR_EACH (output, outputs)
-        if (tr_may_be_long(program, (*output)->type)) return true;
-    return false;
-}
-
 static void write_by_split(tr_query *query, const tr_flow *flow) {
     query->position = flow->order.items[0].key;
     query->split_count = flow->split_count;
@@ -56,7 +50,8 @@ static tr_query *add_output(tr_program *program, tr_query_kind kind, const tr_re
     bool needs_order = kind != TR_QUERY_STORE || !flow.loose;
     if (kind == TR_QUERY_STORE && flow.split_count && !copied) {
         write_by_split(query, &flow);
-    } else if ((target && flow.reader) || (needs_order && may_be_long(program, query->outputs))) {
+    } else if ((target && flow.reader) ||
+               (needs_order && tr_may_be_long(program, query->outputs))) {
         tr_bring_in_order(program, &flow, relation->span);
         query->step = flow.step;
     } else if (needs_order) {
@@ -70,8 +65,7 @@ const tr_expr *tr_scalar_of(tr_program *program, const tr_expr *scalar, size_t f
     tr_query *query = node->scalar_query;
     bool whole = field == TR_WHOLE_ROW;
     const tr_expr *value = whole ? node->scalar_row : tr_field_of(program, node->scalar_row, field);
-    size_t index = 0;
-    while (index < query->outputs.count && query->outputs.items[index] != value) index++;
+    size_t index = tr_find_value(query->outputs, value);
     if (index == query->outputs.count) TR_PUSH(program->arena, &query->outputs, value);
     return tr_scalar_operation(program->arena, scalar->span,
                                whole ? scalar->type : tr_field_type(scalar->type, field), query,
@@ -97,8 +91,7 @@ static void lower_node(tr_program *program, const tr_relation *relation, tr_node
     }
 }
 
-/* False if the trunk has lost its file order, since it was kept in a table for some other reader.
- */
+/* False if the trunk has lost its file order, by being kept in a table for some other reader. */
 static bool add_bundle(tr_program *program, tr_goal *leader) {
     tr_flow flow = tr_lower(program, leader->trunk);
     if (!flow.split_count) return false;

@@ -27,6 +27,15 @@ static tr_flow sort_by(tr_program *program, tr_flow flow, tr_exprs keys, tr_orde
     return sorted;
 }
 
+bool tr_may_be_long(const tr_program *program, tr_exprs columns) {
+    TR_EACH (column, columns) {
+        tr_kind kind = (*column)->type->kind;
+        if (program->long_rows ? !tr_is_fixed_width(kind) : program->frugal && kind == TR_BAG)
+            return true;
+    }
+    return false;
+}
+
 void tr_bring_in_order(tr_program *program, tr_flow *flow, tr_span span) {
     if (!flow->reader) *flow = sort_by(program, *flow, (tr_exprs){0}, flow->order, span);
     flow->reader->serial = true;
@@ -50,12 +59,22 @@ void tr_order_for_impure(tr_program *program, tr_flow *flow, const tr_relation *
         tr_bring_in_order(program, flow, relation->span);
 }
 
+/* Of equal instants the hash table keeps the one with the least zone, so that one sorts first. */
+static tr_order order_of_zones(tr_program *program, const tr_expr *row) {
+    enum { MOST_KEYS = 16 }; /* each takes a column */
+    tr_order order = {0};
+    for (size_t i = 0; i < row->type->field_count && order.count < MOST_KEYS; i++)
+        if (row->type->fields[i].type->kind == TR_DATETIME)
+            TR_PUSH(program->arena, &order, (tr_sort_key){.key = tr_field_of(program, row, i)});
+    return order;
+}
+
 tr_flow tr_sort_distinct(tr_program *program, tr_flow rows, const tr_expr *whole, tr_span span) {
     const tr_expr *key = program->long_rows ? tr_short_key_operation(program->arena, whole)
                                             : tr_key_of(program, whole);
     tr_exprs keys = {0};
     TR_PUSH(program->arena, &keys, tr_pin(program, &rows, key));
-    tr_flow flow = sort_by(program, rows, keys, (tr_order){0}, span);
+    tr_flow flow = sort_by(program, rows, keys, order_of_zones(program, rows.row), span);
     const tr_expr *mark = tr_scan_column(program, flow.step, 0, tr_type_of(TR_LONG));
     tr_add_filter(program, &flow,
                   TR_SQL(program, tr_type_of(TR_BOOLEAN), "({0} IS NOT NULL)", mark));

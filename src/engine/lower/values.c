@@ -27,13 +27,15 @@ const tr_expr *tr_long_constant(tr_program *program, int64_t number) {
     return tr_expr_constant(program->arena, tr_long(number), tr_type_of(TR_LONG));
 }
 
+bool tr_same_value(const tr_expr *a, const tr_expr *b) {
+    bool variables = a->kind == TR_EXPR_VARIABLE && b->kind == TR_EXPR_VARIABLE;
+    return variables ? a->variable == b->variable : a == b;
+}
+
 size_t tr_find_value(tr_exprs values, const tr_expr *value) {
-    for (size_t i = 0; i < values.count; i++) {
-        const tr_expr *each = values.items[i];
-        bool variables = each->kind == TR_EXPR_VARIABLE && value->kind == TR_EXPR_VARIABLE;
-        if (variables ? each->variable == value->variable : each == value) return i;
-    }
-    return values.count;
+    size_t index = 0;
+    while (index < values.count && !tr_same_value(values.items[index], value)) index++;
+    return index;
 }
 
 static bool only_forgets(const tr_type *from, const tr_type *to) {

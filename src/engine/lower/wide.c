@@ -21,6 +21,25 @@ static bool can_gather(const tr_step *origin, const tr_step *top) {
     return origin->kind == TR_STEP_UNION || origin->kind == TR_STEP_TABLE;
 }
 
+typedef struct tr_gathering {
+    tr_slots run;
+    const tr_expr *tuple;
+} tr_gathering;
+
+static const tr_expr *gather_at_origin(tr_program *program, tr_slots run);
+
+static const tr_expr *gather_from_scan(tr_program *program, tr_step *step, tr_slots run) {
+    const tr_expr *column = tr_scan_column(program, step, TR_GATHERED, tr_type_of(TR_TUPLE));
+    tr_slot_of(column->variable)->gathered = run;
+    return column;
+}
+
+static const tr_expr *gather_from_table(tr_program *program, tr_step *step, tr_slots run) {
+    tr_slots stored = {0};
+    TR_EACH (slot, run) TR_PUSH(program->arena, &stored, (*slot)->stored);
+    return tr_read_stored(program, step, gather_at_origin(program, stored));
+}
+
 static const tr_expr *gather_from_union(tr_program *program, tr_step *step, tr_slots run) {
     tr_arena *arena = program->arena;
     const tr_expr **fields = TR_NEW_ARRAY(arena, const tr_expr *, run.count);
@@ -35,23 +54,26 @@ static const tr_expr *gather_from_union(tr_program *program, tr_step *step, tr_s
     return tr_carry(program, step, branches);
 }
 
-static const tr_expr *gather_run(tr_program *program, tr_slots run) {
-    tr_arena *arena = program->arena;
+/* All who want the same run share a column, or each SPLIT and UNION would double their number. */
+static const tr_expr *gather_at_origin(tr_program *program, tr_slots run) {
     tr_step *step = run.items[0]->origin;
-    const tr_type *open = tr_type_of(TR_TUPLE);
-    if (step->kind == TR_STEP_SCAN) {
-        const tr_expr *column = tr_scan_column(program, step, TR_GATHERED, open);
-        tr_slot_of(column->variable)->gathered = run;
-        return column;
-    }
-    if (step->kind == TR_STEP_TABLE) {
-        TR_EACH (slot, run) *slot = (*slot)->stored;
-        return tr_read_stored(program, step, gather_from_union(program, run.items[0]->origin, run));
-    }
+    TR_EACH (known, step->gatherings)
+        if (known->run.count == run.count &&
+            memcmp(known->run.items, run.items, run.count * sizeof *run.items) == 0)
+            return known->tuple;
+    const tr_expr *tuple = step->kind == TR_STEP_SCAN    ? gather_from_scan(program, step, run)
+                           : step->kind == TR_STEP_TABLE ? gather_from_table(program, step, run)
+                                                         : gather_from_union(program, step, run);
+    TR_PUSH(program->arena, &step->gatherings, (tr_gathering){run, tuple});
+    return tuple;
+}
+
+static const tr_expr *gather_run(tr_program *program, tr_slots run) {
+    const tr_expr *tuple = gather_at_origin(program, run);
+    if (run.items[0]->origin->kind != TR_STEP_UNION) return tuple;
     /* An outer join above the union pads with a null, which stands for as many fields. */
-    tr_value nulls = tr_tuple(TR_NEW_ARRAY(arena, tr_value, run.count), run.count);
-    return tr_coalesce(program, gather_from_union(program, step, run),
-                       tr_expr_constant(arena, nulls, open));
+    tr_value nulls = tr_tuple(TR_NEW_ARRAY(program->arena, tr_value, run.count), run.count);
+    return tr_coalesce(program, tuple, tr_expr_constant(program->arena, nulls, tuple->type));
 }
 
 const tr_expr *tr_gather(tr_program *program, const tr_step *top, const tr_expr *row) {

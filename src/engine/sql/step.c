@@ -169,45 +169,47 @@ static void emit_scan(step_writer *writer) {
     emit_reader(writer, "load", (tr_site){TR_SITE_SCAN, .span = origin->relation->span});
 }
 
-static bool sorts_by(tr_order order, const tr_slot *column) {
+/* Whether rows that tie in this order are sure to have the same value. -0.0 ties with 0.0. */
+static bool is_decided_by(tr_order order, const tr_expr *value) {
     TR_EACH (key, order)
-        if (key->key->kind == TR_EXPR_VARIABLE && key->key->variable == &column->variable)
-            return true;
+        if (tr_same_value(key->key, value)) return !tr_is_real(value->type->kind);
     return false;
+}
+
+/* Ties are broken only if that can change what the scan is given, or what it passes on. */
+static tr_order scan_order(tr_arena *arena, const tr_step *step, tr_exprs passed) {
+    tr_order order = {0};
+    TR_EACH (key, step->keys) TR_PUSH(arena, &order, (tr_sort_key){*key, .nulls_last = true});
+    TR_EACH (key, step->order) TR_PUSH(arena, &order, *key);
+    bool ties_differ = !is_decided_by(order, step->expr->args[0]);
+    TR_EACH (column, passed) ties_differ |= !is_decided_by(order, *column);
+    if (ties_differ)
+        TR_EACH (key, step->tie_break) TR_PUSH(arena, &order, *key);
+    return order;
 }
 
 static void emit_sorted_scan(step_writer *writer) {
     const tr_step *step = writer->step;
     tr_program *program = writer->select.program;
-    tr_query *sorted = TR_NEW(program->arena, tr_query, TR_QUERY_SORTED, ++*program->names,
-                              .step = step->inputs.items[0]);
-    TR_PUSH(program->arena, &sorted->outputs, step->expr->args[0]);
-    TR_EACH (key, step->keys) {
-        TR_PUSH(program->arena, &sorted->outputs, *key);
-        TR_PUSH(program->arena, &sorted->order, (tr_sort_key){*key, .nulls_last = true});
-    }
-    TR_EACH (key, step->order) TR_PUSH(program->arena, &sorted->order, *key);
-
+    tr_arena *arena = program->arena;
     tr_exprs passed = {0};
-    bool ties_differ = false, may_be_long = false;
-    TR_EACH (column, writer->columns) {
-        if ((*column)->origin == step) continue;
-        TR_PUSH(program->arena, &passed, variable(writer, *column));
-        ties_differ |= !sorts_by(sorted->order, *column);
-        may_be_long |= !tr_is_fixed_width((*column)->variable.type->kind) &&
-                       tr_may_be_long(program, (*column)->variable.type);
-    }
-    if (may_be_long) {
+    TR_EACH (column, writer->columns)
+        if ((*column)->origin != step) TR_PUSH(arena, &passed, variable(writer, *column));
+
+    tr_query *sorted =
+        TR_NEW(arena, tr_query, TR_QUERY_SORTED, ++*program->names, .step = step->inputs.items[0],
+               .order = scan_order(arena, step, passed));
+    TR_PUSH(arena, &sorted->outputs, step->expr->args[0]);
+    TR_EACH (key, step->keys) TR_PUSH(arena, &sorted->outputs, *key);
+    if (tr_may_be_long(program, passed)) {
         sorted->stashed = passed.count;
-        TR_PUSH(program->arena, &sorted->outputs,
-                tr_stash_operation(program->arena, passed, step->expr->span));
+        TR_PUSH(arena, &sorted->outputs, tr_stash_operation(arena, passed, step->expr->span));
     } else {
-        TR_EACH (column, passed) TR_PUSH(program->arena, &sorted->outputs, *column);
+        TR_EACH (column, passed) TR_PUSH(arena, &sorted->outputs, *column);
     }
-    if (ties_differ)
-        TR_EACH (key, step->tie_break) TR_PUSH(program->arena, &sorted->order, *key);
     const tr_site model = {TR_SITE_SORTED_SCAN, .span = step->expr->span, .query = sorted};
     tr_emit_sorted_query(program, emit_reader(writer, step->expr->binding->name, model));
+    if (sorted->bag_maker) writer->select.query->bag_maker = sorted->bag_maker;
 }
 
 const char *tr_emit_step(tr_program *program, tr_query *query, tr_buffer *with, const tr_step *step,
