@@ -76,8 +76,11 @@ tr_runner *tr_runner_new(tr_arena *arena, tr_setup setup) {
     return runner;
 }
 
+/* Under watch, so that Ctrl-C does not leave the spill folder half removed. */
 void tr_runner_close(tr_runner *runner) {
-    if (runner->session) tr_session_close(runner->session);
+    tr_watch_start(NULL);
+    tr_session_close(runner->session);
+    tr_watch_stop();
     runner->session = NULL;
 }
 
