@@ -23,6 +23,12 @@ STEPS = {
         j = JOIN k BY $0 FULL, a BY $0; b = ORDER j BY $0, $3;""",
     "kept": """r = RANK a BY $2; top = FOREACH (GROUP r ALL) GENERATE MAX(r.$0) AS place;
         b = FILTER r BY $0 > top.place / 2;""",
+    "rank": "b = RANK a BY $2 DESC, $0;",
+    "dense rank": "b = RANK a BY $1 DENSE;",
+    "row number": "b = RANK a;",
+    "long limit": "o = ORDER a BY $1; b = LIMIT o 1900;",
+    "top": """b = FOREACH (GROUP a BY $0) {
+        o = ORDER a BY $2 DESC; top = LIMIT o 3; GENERATE FLATTEN(top); };""",
     "mixed": "b = FOREACH a GENERATE $2 * 2, $3 .., 'end';",
 }
 
@@ -95,7 +101,10 @@ def test_five_thousand_columns_fit_where_a_batch_of_them_would_not(trotter):
     assert sorted(stored(trotter, script, "--memory-limit", "128MB")) == sorted(lines)
 
 
-@pytest.mark.parametrize("step", ["order", "distinct", "outer join"])
+@pytest.mark.parametrize(
+    "step",
+    ["order", "distinct", "outer join", "rank", "dense rank", "row number", "long limit", "top"],
+)
 def test_long_rows_wait_in_a_file_while_they_are_sorted(trotter, step):
     write_table(trotter, 2000, 5, padding=40_000)
     script = load(5) + STEPS[step]

@@ -63,7 +63,8 @@ static tr_flow rows_of(tr_program *program, const tr_view *view) {
     if (view->condition) tr_add_filter(program, &flow, view->condition);
     tr_order within = tr_order_then(program, view->order, view->tie_break);
     if (view->limit) {
-        const tr_expr *place = tr_add_window(program, &flow, "row_number", aggregate->keys, within);
+        const tr_expr *place = tr_add_rank(program, &flow, TR_ROW_NUMBER, aggregate->keys, within,
+                                           tr_view_maker(view)->span);
         tr_add_filter(program, &flow,
                       tr_expr_test(program->arena, TR_LESS_EQUAL, place, view->limit));
     }
@@ -79,19 +80,17 @@ static void scan_rows(tr_program *program, tr_flow *flow, const tr_view *view,
     const tr_expr *first = tr_unboxed(tr_field_of(program, flow->row, 0));
     if (scan->reads_instant && tr_spells_instant(first)) first = first->args[0];
 
-    tr_step *step = tr_new_step(program, TR_STEP_SORTED_SCAN, flow->step);
-    step->expr = tr_expr_with_args(program->arena, call, &first, 1);
-    step->keys = view->grouping->aggregate->keys;
-    step->order = view->order.count ? view->order : view->tie_break;
+    tr_exprs keys = view->grouping->aggregate->keys;
+    tr_order order = tr_order_then(program, tr_shuffle_order(program, keys),
+                                   view->order.count ? view->order : view->tie_break);
+    tr_step *step = tr_new_sorted_scan(
+        program, flow->step, tr_expr_with_args(program->arena, call, &first, 1), order, keys.count);
     if (view->order.count) step->tie_break = view->tie_break;
 
     const tr_expr *added = tr_scan_column(program, step, 0, tr_type_of(TR_LONG));
     if (scan->label) added = tr_label_operation(program->arena, call, added);
     const tr_expr *parts[] = {flow->row, tr_expr_tuple(program->arena, &added, 1)};
-    *flow = (tr_flow){step, tr_concat_of(program, call->type->element, parts, 2), .shuffled = true,
-                      .reader = step};
-    tr_add_sort_key(program, &flow->order,
-                    tr_scan_column(program, step, TR_POSITION, tr_type_of(TR_LONG)), false);
+    *flow = tr_sorted_flow(program, step, tr_concat_of(program, call->type->element, parts, 2));
 }
 
 bool tr_only_flattens_group(const tr_relation *foreach) {

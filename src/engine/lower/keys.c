@@ -92,27 +92,3 @@ const tr_expr *tr_order_key(tr_program *program, tr_order order) {
     tr_buffer_put(&sql, ')');
     return tr_sql(program, bytes, tr_buffer_string(&sql), args.items, args.count);
 }
-
-const tr_expr *tr_add_window(tr_program *program, tr_flow *flow, const char *function,
-                             tr_exprs partition, tr_order order) {
-    tr_buffer sql = {.arena = program->arena};
-    tr_exprs args = {0};
-    tr_buffer_printf(&sql, "%s() OVER (", function);
-    TR_EACH (key, partition) {
-        tr_buffer_printf(&sql, "%s{%zu}", args.count ? ", " : "PARTITION BY ", args.count);
-        TR_PUSH(program->arena, &args, *key);
-    }
-    TR_EACH (key, order) {
-        tr_buffer_printf(&sql, "%s{%zu} %s", key == order.items ? " ORDER BY " : ", ", args.count,
-                         tr_direction_sql(key));
-        TR_PUSH(program->arena, &args, key->key);
-    }
-    tr_buffer_put(&sql, ')');
-    const tr_expr *column = tr_pin(
-        program, flow,
-        tr_sql(program, tr_type_of(TR_LONG), tr_buffer_string(&sql), args.items, args.count));
-    tr_slot_of(column->variable)->computed = false; /* no filter passes a window */
-    flow->split_count = 0;
-    flow->reader = NULL;
-    return column;
-}

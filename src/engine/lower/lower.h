@@ -141,11 +141,26 @@ const tr_expr *tr_identity_of(tr_program *program, const tr_flow *flow, tr_exprs
 /** One value that sorts as all the keys do. */
 const tr_expr *tr_order_key(tr_program *program, tr_order order);
 
-/** `function() OVER (PARTITION BY ... ORDER BY ...)`, as a new column of the flow. */
-const tr_expr *tr_add_window(tr_program *program, tr_flow *flow, const char *function,
-                             tr_exprs partition, tr_order order);
+/* ranks.c */
+
+typedef enum tr_ranking { TR_ROW_NUMBER, TR_SPARSE_RANK, TR_DENSE_RANK } tr_ranking;
+
+/** Each row's place in the order, as a new column of the flow. Only row numbers have a partition.
+ */
+const tr_expr *tr_add_rank(tr_program *program, tr_flow *flow, tr_ranking ranking,
+                           tr_exprs partition, tr_order order, tr_span span);
 
 /* sorting.c */
+
+/** The call's tr_scan is told where any of the first `key_count` keys of the order changes. */
+tr_step *tr_new_sorted_scan(tr_program *program, tr_step *input, const tr_expr *call,
+                            tr_order order, size_t key_count);
+
+/** A call for a sorted scan that reads nothing of the rows. */
+const tr_expr *tr_call_on_zero(tr_program *program, const tr_binding *binding, tr_span span);
+
+/** The rows of a sorted scan, in the order in which it gives them. */
+tr_flow tr_sorted_flow(tr_program *program, tr_step *scan, const tr_expr *row);
 
 /** Makes the rows come in their order, on one thread. */
 void tr_bring_in_order(tr_program *program, tr_flow *flow, tr_span span);

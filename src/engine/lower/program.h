@@ -82,7 +82,7 @@ struct tr_step {
     tr_step *parent;
     const tr_expr *expr; /**< A condition, LIMIT's count, or the call of a SORTED_SCAN. */
     tr_exprs keys;       /**< AGGREGATE, SORTED_SCAN; for JOIN, a left and a right key in turn. */
-    tr_order order;      /**< LIMIT; for SORTED_SCAN, within a key. */
+    tr_order order;      /**< LIMIT; for SORTED_SCAN, it starts with the keys. */
     tr_order tie_break;  /**< SORTED_SCAN */
     tr_join_kind join;
     tr_slot *counter; /**< UNNEST's index, or the position in a SCAN or a SORTED_SCAN. */

@@ -41,6 +41,8 @@ static void filter(tr_program *program, tr_flow *flow, const tr_variable *row,
 static void limit(tr_program *program, tr_flow *flow, const tr_relation *relation) {
     const tr_expr *count = tr_lower_expr(program, &(tr_flow){.step = flow->step, .row = flow->row},
                                          relation->inputs.items[0].row, relation->expr);
+    /* DuckDB's heap would hold batches of the rows. */
+    if (program->long_rows) tr_bring_in_order(program, flow, relation->span);
     tr_step *step = tr_new_step(program, TR_STEP_LIMIT, flow->step);
     step->expr = count;
     /* Rows that come in order need no sort, and the rest of the input is never read. */
@@ -68,8 +70,10 @@ static void order(tr_program *program, tr_flow *flow, const tr_relation *relatio
 static void rank(tr_program *program, tr_flow *flow, const tr_relation *relation) {
     bool by_keys = relation->inputs.items[0].keys.count > 0;
     tr_order keys = by_keys ? sort_keys(program, flow, relation) : flow->order, ranked = {0};
-    const char *function = !by_keys ? "row_number" : relation->dense ? "dense_rank" : "rank";
-    const tr_expr *place = tr_add_window(program, flow, function, (tr_exprs){0}, keys);
+    tr_ranking ranking = !by_keys          ? TR_ROW_NUMBER
+                         : relation->dense ? TR_DENSE_RANK
+                                           : TR_SPARSE_RANK;
+    const tr_expr *place = tr_add_rank(program, flow, ranking, (tr_exprs){0}, keys, relation->span);
     tr_add_sort_key(program, &ranked, place, false);
     flow->order = by_keys ? tr_order_then(program, ranked, flow->order) : ranked;
     flow->shuffled |= by_keys;

@@ -179,7 +179,6 @@ static bool is_decided_by(tr_order order, const tr_expr *value) {
 /* Ties are broken only if that can change what the scan is given, or what it passes on. */
 static tr_order scan_order(tr_arena *arena, const tr_step *step, tr_exprs passed) {
     tr_order order = {0};
-    TR_EACH (key, step->keys) TR_PUSH(arena, &order, (tr_sort_key){*key, .nulls_last = true});
     TR_EACH (key, step->order) TR_PUSH(arena, &order, *key);
     bool ties_differ = !is_decided_by(order, step->expr->args[0]);
     TR_EACH (column, passed) ties_differ |= !is_decided_by(order, *column);
