@@ -29,6 +29,8 @@ STEPS = {
     "long limit": "o = ORDER a BY $1; b = LIMIT o 1900;",
     "top": """b = FOREACH (GROUP a BY $0) {
         o = ORDER a BY $2 DESC; top = LIMIT o 3; GENERATE FLATTEN(top); };""",
+    "tuple": "b = FOREACH a GENERATE $0, TOTUPLE(*);",
+    "call": "b = FOREACH (GROUP a BY $0) GENERATE BagToString(a), SIZE(BagToTuple(a));",
     "mixed": "b = FOREACH a GENERATE $2 * 2, $3 .., 'end';",
 }
 
@@ -60,6 +62,11 @@ def stored(trotter, script, *flags):
     return trotter.stored("out")
 
 
+def count_columns(trotter, script):
+    sql = "\n".join(trotter.rows(script, "--explain")).split("# SQL")[1]
+    return len(set(re.findall(r"\bc\d+\b", sql)))
+
+
 @pytest.mark.parametrize("step", STEPS)
 def test_wide_rows_travel_in_one_column(trotter, step):
     write_table(trotter, 40, WIDTH)
@@ -76,8 +83,12 @@ def test_a_wide_row_reports_its_unconvertible_fields(trotter):
 def test_the_readers_of_a_wide_row_share_its_column(trotter):
     script = load(WIDTH) + "u = ORDER a BY $1;"
     script += "SPLIT u INTO low IF $0 < 3, high OTHERWISE; u = UNION low, high;" * 8
-    sql = "\n".join(trotter.rows(script + "DUMP u;", "--explain")).split("# SQL")[1]
-    assert len(set(re.findall(r"\bc\d+\b", sql))) < WIDTH
+    assert count_columns(trotter, script + "DUMP u;") < WIDTH
+
+
+@pytest.mark.parametrize("step", ["tuple", "call"])
+def test_a_wide_row_is_one_column_within_a_field_too(trotter, step):
+    assert count_columns(trotter, load(WIDTH) + STEPS[step] + "DUMP b;") < WIDTH
 
 
 def test_distinct_wide_rows_keep_the_same_time_zone(trotter):

@@ -133,8 +133,11 @@ const tr_expr *tr_lower_call(tr_program *program, const tr_flow *flow, const tr_
     const tr_expr *aggregate = as_aggregate(program, flow, call);
     if (aggregate) return aggregate;
     const tr_function *function = call->binding->function;
-    if (!function->ignores_order && !function->aggregate && !function->sql_aggregate) return call;
+    bool any_order = function->ignores_order || function->aggregate || function->sql_aggregate;
     const tr_expr **args = TR_NEW_ARRAY(program->arena, const tr_expr *, call->arg_count);
-    for (size_t i = 0; i < call->arg_count; i++) args[i] = in_any_order(program, call->args[i]);
+    for (size_t i = 0; i < call->arg_count; i++) {
+        args[i] = any_order ? in_any_order(program, call->args[i]) : call->args[i];
+        if (!call->binding->sql) args[i] = tr_gather_value(program, flow->step, args[i]);
+    }
     return tr_expr_with_args(program->arena, call, args, call->arg_count);
 }

@@ -177,8 +177,8 @@ tr_flow tr_sort_distinct(tr_program *program, tr_flow rows, const tr_expr *whole
 /** A wide row of the step `top` as an open tuple that takes few columns; NULL for any other row. */
 const tr_expr *tr_gather(tr_program *program, const tr_step *top, const tr_expr *row);
 
-/** The value, or for a view of wide rows a view of them as open tuples. Only C may read it. */
-const tr_expr *tr_gather_bag(tr_program *program, const tr_expr *value);
+/** The value, gathered if it is a wide tuple or a view of such. Only C may read it. */
+const tr_expr *tr_gather_value(tr_program *program, const tr_step *top, const tr_expr *value);
 
 /* rewrite.c */
 
@@ -228,9 +228,10 @@ typedef struct tr_view {
     const tr_expr *condition; /**< NULL to take all rows. */
     tr_order order, tie_break;
     bool distinct;
-    const tr_expr *limit; /**< A constant above 0, or NULL. */
-    tr_step *reader;      /**< If the groups are kept in a table, the step that reads it. */
-    const tr_expr *bag;   /**< Once something has read it. */
+    const tr_expr *limit;    /**< A constant above 0, or NULL. */
+    tr_step *reader;         /**< If the groups are kept in a table, the step that reads it. */
+    const tr_expr *bag;      /**< Once something has read it. */
+    const tr_expr *gathered; /**< The same view of open tuples, once C has asked for it. */
 } tr_view;
 
 const tr_expr *tr_new_view(tr_program *program, tr_view view);

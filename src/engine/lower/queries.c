@@ -16,7 +16,8 @@ static tr_exprs row_outputs(tr_program *program, const tr_step *top, const tr_ex
     const tr_expr *whole = tr_is_open_tuple(row->type) ? row : tr_gather(program, top, row);
     if (whole) TR_PUSH(program->arena, &outputs, whole);
     for (size_t i = 0; !whole && i < row->type->field_count; i++)
-        TR_PUSH(program->arena, &outputs, tr_gather_bag(program, tr_field_of(program, row, i)));
+        TR_PUSH(program->arena, &outputs,
+                tr_gather_value(program, top, tr_field_of(program, row, i)));
     return outputs;
 }
 

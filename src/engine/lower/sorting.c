@@ -17,10 +17,10 @@ const tr_expr *tr_call_on_zero(tr_program *program, const tr_binding *binding, t
 }
 
 tr_flow tr_sorted_flow(tr_program *program, tr_step *scan, const tr_expr *row) {
-    tr_flow flow = {scan, row, .shuffled = true, .reader = scan};
-    tr_add_sort_key(program, &flow.order,
+    tr_order order = {0};
+    tr_add_sort_key(program, &order,
                     tr_scan_column(program, scan, TR_POSITION, tr_type_of(TR_LONG)), false);
-    return flow;
+    return (tr_flow){scan, row, order, .shuffled = true, .reader = scan};
 }
 
 /* Gives a number for the first row of each key, and null for the others. */
@@ -51,8 +51,9 @@ bool tr_may_be_long(const tr_program *program, tr_exprs columns) {
 }
 
 void tr_bring_in_order(tr_program *program, tr_flow *flow, tr_span span) {
-    if (!flow->reader) *flow = sort_by(program, *flow, flow->order, 0, span);
-    flow->reader->serial = true;
+    tr_flow ordered = flow->reader ? *flow : sort_by(program, *flow, flow->order, 0, span);
+    ordered.reader->serial = true;
+    *flow = ordered;
 }
 
 static bool is_impure(const tr_relation *relation) {

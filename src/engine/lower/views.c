@@ -12,7 +12,7 @@ enum { LARGEST_HEAP = 1000 };
 const tr_expr *tr_new_view(tr_program *program, tr_view view) {
     tr_slot *slot = tr_new_slot(program, view.reader ? view.reader : view.grouping->aggregate,
                                 tr_bag_type(program->arena, view.element->type));
-    view.bag = NULL;
+    view.bag = view.gathered = NULL;
     slot->view = tr_arena_copy(program->arena, &view, sizeof view);
     return tr_expr_variable(program->arena, &slot->variable);
 }

@@ -35,8 +35,8 @@ static const tr_expr *gather_from_scan(tr_program *program, tr_step *step, tr_sl
 }
 
 static const tr_expr *gather_from_table(tr_program *program, tr_step *step, tr_slots run) {
-    tr_slots stored = {0};
-    TR_EACH (slot, run) TR_PUSH(program->arena, &stored, (*slot)->stored);
+    tr_slots stored = {TR_NEW_ARRAY(program->arena, tr_slot *, run.count), run.count, run.count};
+    for (size_t i = 0; i < run.count; i++) stored.items[i] = run.items[i]->stored;
     return tr_read_stored(program, step, gather_at_origin(program, stored));
 }
 
@@ -100,12 +100,17 @@ const tr_expr *tr_gather(tr_program *program, const tr_step *top, const tr_expr 
                : tr_concat_of(program, tr_type_of(TR_TUPLE), pieces.items, pieces.count);
 }
 
-const tr_expr *tr_gather_bag(tr_program *program, const tr_expr *value) {
-    const tr_view *view = tr_view_of(value);
-    const tr_expr *element =
-        view ? tr_gather(program, view->grouping->rows.step, view->element) : NULL;
-    if (!element) return value;
-    tr_view gathered = *view;
-    gathered.element = element;
-    return tr_new_view(program, gathered);
+static const tr_expr *gather_view(tr_program *program, tr_view *view) {
+    if (view->gathered) return view->gathered;
+    tr_view open = *view;
+    open.element = tr_gather(program, view->grouping->rows.step, view->element);
+    return view->gathered = open.element ? tr_new_view(program, open) : NULL;
+}
+
+const tr_expr *tr_gather_value(tr_program *program, const tr_step *top, const tr_expr *value) {
+    const tr_expr *bare = tr_unboxed(value);
+    const tr_expr *gathered = tr_view_of(bare)
+                                  ? gather_view(program, tr_slot_of(bare->variable)->view)
+                                  : tr_gather(program, top, bare);
+    return gathered ? gathered : value;
 }
