@@ -124,6 +124,12 @@ def test_long_rows_wait_in_a_file_while_they_are_sorted(trotter, step):
     assert arranged(limited) == arranged(stored(trotter, script))
 
 
+def test_ranked_long_rows_may_be_only_counted(trotter):
+    write_table(trotter, 2000, 5, padding=8000)
+    script = load(5) + "r = RANK a BY $0; b = FOREACH (GROUP r ALL) GENERATE COUNT_STAR(r); DUMP b;"
+    assert trotter.rows(script, "--memory-limit", "100MB") == ["(2000)"]
+
+
 def test_bags_of_long_rows_are_the_same_under_a_limit(trotter):
     write_table(trotter, 2000, 5, padding=8000)
     script = load(5) + STEPS["nested"] + "DUMP b;"

@@ -7,6 +7,7 @@ tr_step *tr_new_sorted_scan(tr_program *program, tr_step *input, const tr_expr *
     tr_step *step = tr_new_step(program, TR_STEP_SORTED_SCAN, input);
     step->expr = call;
     step->order = order;
+    tr_scan_column(program, step, TR_POSITION, tr_type_of(TR_LONG));
     for (size_t k = 0; k < key_count; k++) TR_PUSH(program->arena, &step->keys, order.items[k].key);
     return step;
 }
@@ -18,8 +19,8 @@ const tr_expr *tr_call_on_zero(tr_program *program, const tr_binding *binding, t
 
 tr_flow tr_sorted_flow(tr_program *program, tr_step *scan, const tr_expr *row) {
     tr_order order = {0};
-    tr_add_sort_key(program, &order,
-                    tr_scan_column(program, scan, TR_POSITION, tr_type_of(TR_LONG)), false);
+    tr_add_sort_key(program, &order, tr_expr_variable(program->arena, &scan->counter->variable),
+                    false);
     return (tr_flow){scan, row, order, .shuffled = true, .reader = scan};
 }
 
