@@ -1,11 +1,6 @@
 # Makes the library trotter_NAME of all sources under the current folder, linked to the rest.
 function(trotter_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
-    if(NOT sources)
-        add_library(trotter_${name} INTERFACE)
-        target_link_libraries(trotter_${name} INTERFACE ${ARGN})
-        return()
-    endif()
     add_library(trotter_${name} STATIC ${sources})
     target_include_directories(trotter_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
                                                       ${PROJECT_SOURCE_DIR}/src)

@@ -115,3 +115,19 @@ def test_size_has_a_limit(trotter):
 def test_a_comment_in_a_schema_ends_at_any_line_end(trotter):
     script = "a = LOAD 'in' AS (n:int, -- the count\r s:chararray);\rDESCRIBE a;"
     assert trotter.rows(script) == ["a: {n: int,s: chararray}"]
+
+
+def test_a_string_saved_as_windows_1252_is_refused_but_a_comment_is_not(trotter):
+    assert trotter.rows(("-- café\n" + LOAD + "DUMP a;").encode("cp1252")) == ROWS
+    message = trotter.error((LOAD + "b = FILTER a BY s == 'café'; DUMP b;").encode("cp1252"))
+    assert message.startswith("script.pig:2:22:") and "not UTF-8" in message
+
+
+@pytest.mark.parametrize("statement", ["b\u00a0= a;", "b =\u00a0a;", "DUMP\u00a0a;"])
+def test_a_no_break_space_is_named(trotter, statement):
+    assert "no-break space" in trotter.error(LOAD + statement)
+
+
+def test_a_constant_that_a_cast_loses_is_warned_of(trotter):
+    done = trotter.run(LOAD + "b = FOREACH a GENERATE (int)3e10; DUMP b;")
+    assert done.stdout == "()\n()\n" and "does not convert to int" in done.stderr

@@ -1,7 +1,6 @@
 /* Expressions, simplified as they are made. Here a row with no schema comes apart: a field that is
  * read by position becomes a column of the step that read the row. */
 #include "engine/lower/lower.h"
-#include "value/cast.h"
 
 /* Positions past this are looked up in the row, so that `parts` stays small. */
 enum { MOST_PARTS = 1 << 16 };
@@ -53,10 +52,9 @@ const tr_expr *tr_cast_of(tr_program *program, const tr_expr *value, const tr_ty
     if (tr_type_same(value->type, type)) return value;
     value = tr_unboxed(value);
     if (tr_type_same(value->type, type)) return value;
-    if (value->kind == TR_EXPR_CONSTANT && !only_forgets(value->type, type))
-        return tr_expr_constant(program->arena, tr_value_cast(program->arena, value->value, type),
-                                type);
-    return TR_EXPR(program->arena, TR_EXPR_CAST, type, span, TR_ARGS(value));
+    const tr_expr *folded =
+        only_forgets(value->type, type) ? NULL : tr_expr_fold_cast(program->arena, value, type);
+    return folded ? folded : TR_EXPR(program->arena, TR_EXPR_CAST, type, span, TR_ARGS(value));
 }
 
 static const tr_expr *as_any(tr_program *program, const tr_expr *value) {

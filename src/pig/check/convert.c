@@ -58,9 +58,9 @@ const tr_expr *tr_convert(tr_checker *checker, const tr_expr *expr, const tr_typ
         return tr_convert(checker, tr_unwrap(checker, expr), type);
 
     /* A datetime waits for the run, since the script may still set the default zone. */
-    if (expr->kind == TR_EXPR_CONSTANT && (tr_is_null(expr->value) || !has_datetime(type)))
-        return TR_EXPR(arena, TR_EXPR_CONSTANT, type, expr->span,
-                       .value = tr_value_cast(arena, expr->value, type));
+    bool waits = !tr_is_null(expr->value) && has_datetime(type);
+    const tr_expr *folded = waits ? NULL : tr_expr_fold_cast(arena, expr, type);
+    if (folded) return folded;
     if (expr->kind == TR_EXPR_TUPLE && type->field_count == expr->arg_count)
         return convert_fields(checker, expr, type);
     if (expr->type->kind == TR_BAG && type->kind == TR_BAG && type->element->field_count) {

@@ -1,5 +1,7 @@
 #include "pig/plan/expr.h"
 
+#include "value/cast.h"
+
 static const size_t huge_size = (size_t)1 << 40;
 
 static bool arithmetic_can_fail(const tr_expr *expr) {
@@ -74,6 +76,13 @@ const tr_expr *tr_expr_test(tr_arena *arena, tr_operator op, const tr_expr *a, c
     const tr_expr *args[] = {a, b};
     return TR_EXPR(arena, TR_EXPR_OPERATOR, tr_type_of(TR_BOOLEAN), a->span, args, b ? 2 : 1,
                    .op = op);
+}
+
+const tr_expr *tr_expr_fold_cast(tr_arena *arena, const tr_expr *expr, const tr_type *type) {
+    if (expr->kind != TR_EXPR_CONSTANT) return NULL;
+    tr_value value = tr_value_cast(arena, expr->value, type);
+    if (tr_is_null(value) && !tr_is_null(expr->value)) return NULL;
+    return TR_EXPR(arena, TR_EXPR_CONSTANT, type, expr->span, .value = value);
 }
 
 const tr_expr *tr_expr_relabel(tr_arena *arena, const tr_expr *expr, const tr_type *type) {

@@ -96,6 +96,10 @@ const tr_expr *tr_expr_tuple(tr_arena *arena, const tr_expr *const *fields, size
 /** A comparison or a logical operator. `b` is NULL for one that takes a single operand. */
 const tr_expr *tr_expr_test(tr_arena *arena, tr_operator op, const tr_expr *a, const tr_expr *b);
 
+/** A constant, cast. NULL for any other node, and where the cast would lose the value: that is left
+ *  to the run, which warns of it. */
+const tr_expr *tr_expr_fold_cast(tr_arena *arena, const tr_expr *expr, const tr_type *type);
+
 /** The same values under a type that differs only in its names. */
 const tr_expr *tr_expr_relabel(tr_arena *arena, const tr_expr *expr, const tr_type *type);
 

@@ -1,6 +1,7 @@
 #include "pig/syntax/literal.h"
 
 #include "base/decimal.h"
+#include "base/utf8.h"
 #include "value/text_form.h"
 
 #include <ctype.h>
@@ -84,6 +85,12 @@ static size_t put_escape(tr_buffer *out, const char *at, const char *end) {
 }
 
 tr_status tr_string_value(tr_arena *arena, tr_text token, tr_text *out, tr_error *err) {
+    if (!tr_is_utf8(token)) {
+        tr_error_set(err, "this string is not UTF-8, so it would match no text");
+        tr_error_hint(err,
+                      "save the script or its parameters as UTF-8, or write \\u00e9 for \u00e9");
+        return TR_INVALID;
+    }
     tr_buffer text = {.arena = arena};
     const char *at = token.data + 1, *end = token.data + token.size - 1;
     for (size_t size = 1; at < end; at += size) {

@@ -130,7 +130,8 @@ static const char *hint_for_token(const tr_scanner *s) {
     if (tr_char_at(s->text, token.start) == '"') token.end = token.start + 1;
     for (size_t i = 0; i < TR_COUNT(hints); i++)
         if (tr_token_is(s->text, token, hints[i][0])) return hints[i][1];
-    return NULL;
+    bool before_no_break = tr_token_is(s->text, tr_lex(s->text, s->token.end), "\u00a0");
+    return before_no_break ? "a no-break space follows: replace it with a plain one" : NULL;
 }
 
 static const char *token_description(const tr_scanner *s) {
