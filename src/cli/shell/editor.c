@@ -7,6 +7,8 @@
 #include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <termios.h>
+#include <unistd.h>
 
 enum { HISTORY_LINES = 1000, MOST_LISTED = 200, LIST_WIDTH = 78 };
 
@@ -96,8 +98,6 @@ static void set_up(tr_editor *editor) {
     el_set(editor->line, EL_HIST, history, editor->history);
     el_set(editor->line, EL_ADDFN, "complete", "Complete a name or a path", on_tab);
     el_set(editor->line, EL_BIND, "^I", "complete", NULL);
-    /* Ctrl-C is a key here, since libedit would miss a signal that comes just before it reads. */
-    el_set(editor->line, EL_SETTY, "-d", "intr=", NULL);
     el_set(editor->line, EL_ADDFN, "cancel", "Drop the statement", on_ctrl_c);
     el_set(editor->line, EL_BIND, "^C", "cancel", NULL);
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
@@ -132,12 +132,21 @@ static void remember(tr_editor *editor, tr_arena *arena, const char *line) {
     if (editor->history_path) history(editor->history, &event, H_SAVE, editor->history_path);
 }
 
+/* libedit would miss a signal that comes just before it reads. It undoes this when a line ends. */
+static void take_ctrl_c_as_key(tr_editor *editor) {
+    struct termios modes;
+    el_set(editor->line, EL_PREP_TERM, 1);
+    if (tcgetattr(STDIN_FILENO, &modes) != 0) return;
+    modes.c_cc[VINTR] = _POSIX_VDISABLE;
+    tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+}
+
 tr_status tr_editor_read(tr_editor *editor, tr_buffer *statement) {
     int count;
     editor->statement = statement;
     editor->cancelled = false;
     fflush(stdout);
-    el_set(editor->line, EL_PREP_TERM, 1); /* so that it is a key as soon as the prompt shows */
+    take_ctrl_c_as_key(editor);
     const char *line = el_gets(editor->line, &count);
     bool signalled = tr_stop_signal() == SIGINT;
     if (signalled) tr_forget_stop_signal();
