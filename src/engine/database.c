@@ -178,15 +178,15 @@ tr_status tr_database_execute(tr_database *database, const char *sql, tr_failure
 /* DuckDB 2.0 overlooks the ORDER BY of a prepared statement when it chooses how to collect the
  * rows, and with insertion order off it shuffles their batches. So that is turned on here: after
  * planning, where it would have cost the query its threads. */
-static tr_status start(tr_cursor *cursor, duckdb_prepared_statement statement,
+static tr_status start(tr_result_cursor *cursor, duckdb_prepared_statement statement,
                        tr_failure *failure) {
     TR_TRY(execute(&cursor->connection, "SET SESSION preserve_insertion_order = true", failure));
     duckdb_execute_prepared_streaming(statement, &cursor->result);
     return check_result(&cursor->connection, &cursor->result, failure);
 }
 
-tr_status tr_cursor_open(tr_cursor *cursor, tr_database *database, const char *sql,
-                         tr_failure *failure) {
+tr_status tr_result_cursor_open(tr_result_cursor *cursor, tr_database *database, const char *sql,
+                                tr_failure *failure) {
     TR_TRY(open_connection(database, &cursor->connection, &failure->error));
     duckdb_prepared_statement statement;
     tr_status status = duckdb_prepare(cursor->connection.handle, sql, &statement) == DuckDBError
@@ -196,12 +196,13 @@ tr_status tr_cursor_open(tr_cursor *cursor, tr_database *database, const char *s
     return status;
 }
 
-void tr_cursor_close(tr_cursor *cursor) {
+void tr_result_cursor_close(tr_result_cursor *cursor) {
     duckdb_destroy_result(&cursor->result);
     close_connection(&cursor->connection);
 }
 
-tr_status tr_cursor_fetch(tr_cursor *cursor, duckdb_data_chunk *chunk, tr_failure *failure) {
+tr_status tr_result_cursor_fetch(tr_result_cursor *cursor, duckdb_data_chunk *chunk,
+                                 tr_failure *failure) {
     tr_database *database = cursor->connection.database;
     *chunk = NULL;
     if (database->interrupted) return explain(database, "", failure);

@@ -68,17 +68,18 @@ tr_status tr_database_execute(tr_database *database, const char *sql, tr_failure
 
 /** A query whose rows are streamed, in order, on a connection of its own. All zeros is a closed
  *  one, and an open one must not move. */
-typedef struct tr_cursor {
+typedef struct tr_result_cursor {
     tr_connection connection;
     duckdb_result result;
-} tr_cursor;
+} tr_result_cursor;
 
 /** Runs the query until it has rows to give. Close the cursor even if this fails. */
-tr_status tr_cursor_open(tr_cursor *cursor, tr_database *database, const char *sql,
-                         tr_failure *failure);
-void tr_cursor_close(tr_cursor *cursor);
+tr_status tr_result_cursor_open(tr_result_cursor *cursor, tr_database *database, const char *sql,
+                                tr_failure *failure);
+void tr_result_cursor_close(tr_result_cursor *cursor);
 
 /** The next rows, which the caller destroys; NULL at the end. */
-tr_status tr_cursor_fetch(tr_cursor *cursor, duckdb_data_chunk *chunk, tr_failure *failure);
+tr_status tr_result_cursor_fetch(tr_result_cursor *cursor, duckdb_data_chunk *chunk,
+                                 tr_failure *failure);
 
 #endif

@@ -40,7 +40,7 @@ static void note_warning(tr_executor *executor, tr_warning added) {
 
 /* Under a LIMIT a sorted scan's query may still be at work, and has to stop first. */
 static tr_status finish_ports(tr_executor *executor) {
-    tr_cursor_close(&executor->cursor);
+    tr_result_cursor_close(&executor->cursor);
     for (size_t i = executor->ports.count; i-- > 0;) tr_port_close_stream(executor->ports.items[i]);
     TR_EACH (port, executor->ports) TR_TRY(tr_port_finish(*port, &executor->failure));
     return TR_OK;
@@ -61,7 +61,7 @@ static void close_ports(tr_executor *executor, bool keep_warnings) {
 
 static void end_query(tr_executor *executor, bool keep_warnings) {
     duckdb_destroy_data_chunk(&executor->chunk);
-    tr_cursor_close(&executor->cursor);
+    tr_result_cursor_close(&executor->cursor);
     tr_writer_close(executor->writer);
     executor->writer = NULL;
     tr_arena_release(&executor->chunk_arena);
@@ -96,9 +96,10 @@ static tr_status guard_rows(void *context, tr_error *err) {
 static tr_status fetch_all(tr_executor *executor, const tr_query *query, const tr_type *schema,
                            tr_row_taker taker) {
     delivery each = {executor, query, schema, taker};
-    TR_TRY(tr_cursor_open(&executor->cursor, executor->database, query->sql, &executor->failure));
+    TR_TRY(tr_result_cursor_open(&executor->cursor, executor->database, query->sql,
+                                 &executor->failure));
     for (;;) {
-        TR_TRY(tr_cursor_fetch(&executor->cursor, &executor->chunk, &executor->failure));
+        TR_TRY(tr_result_cursor_fetch(&executor->cursor, &executor->chunk, &executor->failure));
         if (!executor->chunk) return TR_OK;
         tr_arena_reset(&executor->chunk_arena);
         TR_TRY(tr_arena_guard(&executor->chunk_arena, guard_rows, &each, &executor->failure.error));

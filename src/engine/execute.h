@@ -21,7 +21,7 @@ typedef struct tr_executor {
     /* What the running query holds. */
     TR_LIST(tr_port *) ports;
     tr_spill spill;
-    tr_cursor cursor;
+    tr_result_cursor cursor;
     duckdb_data_chunk chunk;
     tr_writer *writer;
     tr_arena chunk_arena, row_arena;

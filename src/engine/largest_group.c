@@ -71,6 +71,7 @@ void tr_blame_largest_group(tr_engine *engine, const tr_relation *group, tr_fail
                  " tuples, for the key '%s'",
                  bag ? bag : "", group->alias ? " in '" : "", group->alias ? group->alias : "",
                  group->alias ? "'" : "", self.rows, self.key);
-    tr_error_hint(&failure->error, "filter that key out, project fewer fields, or raise "
-                                   "--memory-limit. COUNT, SUM and their kind need no bag");
+    tr_error_hint(&failure->error,
+                  "up to 2,048 are made at once: project fewer fields, filter a huge key out, or "
+                  "raise --memory-limit. COUNT, SUM and their kind need no bag");
 }

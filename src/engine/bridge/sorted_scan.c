@@ -9,7 +9,7 @@ enum { REDEEMED_BYTES = 1 << 20 };
 
 typedef struct stream {
     pthread_mutex_t lock; /* threads take turns here, and go on side by side with their rows */
-    tr_cursor cursor;
+    tr_result_cursor cursor;
     void *state;
     uint64_t position;
     bool ended;
@@ -30,7 +30,7 @@ static void close_stream(tr_port *port) {
         if (worker->share) duckdb_destroy_data_chunk(&((share *)worker->share)->chunk);
         tr_free(worker->share);
     }
-    tr_cursor_close(&all->cursor);
+    tr_result_cursor_close(&all->cursor);
     tr_arena_release(&all->key_arena);
 }
 
@@ -90,7 +90,8 @@ static tr_status take_turn(tr_worker *worker, void *unused) {
     duckdb_destroy_data_chunk(&own->chunk);
     own->count = own->given = 0;
     tr_failure failure = {.span = worker->port->site->span};
-    tr_status status = all->ended ? TR_OK : tr_cursor_fetch(&all->cursor, &own->chunk, &failure);
+    tr_status status =
+        all->ended ? TR_OK : tr_result_cursor_fetch(&all->cursor, &own->chunk, &failure);
     all->ended = !own->chunk;
     if (status != TR_OK) worker->error = failure.error;
     if (!own->chunk) return status;
@@ -171,5 +172,5 @@ tr_status tr_register_sorted_scan(tr_port *port, tr_arena *arena, tr_failure *fa
     port->close_stream = close_stream;
     TR_TRY(tr_register_table_function(port, 0, give_rows, &failure->error));
     /* Started now, the sort has every thread; started from the scan, it would have one. */
-    return tr_cursor_open(&all->cursor, port->database, port->site->query->sql, failure);
+    return tr_result_cursor_open(&all->cursor, port->database, port->site->query->sql, failure);
 }
