@@ -103,6 +103,7 @@ void tr_database_close(tr_database *database) {
     duckdb_close(&database->handle);
     if (database->resources.memory_limit) tr_memory_set_limit(SIZE_MAX);
     tr_staging_close(&database->scratch);
+    database->scratch = (tr_staging){0}; /* it points into the arena */
     tr_arena_release(&database->arena);
 }
 
