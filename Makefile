@@ -1,6 +1,7 @@
 # A thin front for CMake. `make bench ONLY="jobs anomaly" FLAGS="--scale 0.1"` picks and shrinks.
 VENV := build/venv
-JOBS := $(shell nproc)
+# Some tests mostly wait for the disk.
+JOBS := $(shell expr $$(nproc) + 1)
 SECONDS := 600
 
 .PHONY: all demo jar test test-cluster test-sanitize test-threads fuzz bench lint docs package \
