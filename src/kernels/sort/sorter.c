@@ -111,9 +111,10 @@ static void list_fences(const tr_sorter *sorter, uint64_t *out) {
 
 tr_status tr_sorter_divide(tr_sorter *sorter, size_t range_rows, tr_error *err) {
     TR_TRY(end_input(sorter, err));
-    size_t width = sorter->width + 1, count = 0, step = range_rows / BLOCK + 1;
+    size_t width = sorter->width + 1, count = 0, step = range_rows / BLOCK;
     if (step < LEAST_BLOCKS_PER_RUN * sorter->run_count)
         step = LEAST_BLOCKS_PER_RUN * sorter->run_count;
+    if (step == 0) return TR_OK; /* there are no rows */
     for (size_t i = 0; i < sorter->run_count; i++) count += blocks_in(&sorter->runs[i]);
     sorter->range_count = (count + step - 1) / step;
     sorter->bounds = tr_alloc(sorter->range_count, width * sizeof(uint64_t));
