@@ -13,6 +13,8 @@ static const tr_duckdb_setting settings[] = {
     TR_PRIVATE_DUCKDB,
     /* Order is kept by positions. DuckDB's own way would give a table function one thread. */
     {"preserve_insertion_order", "false"},
+    /* It shares its input through a CTE, which gets one thread under a tr_result_cursor. */
+    {"disabled_optimizers", "distinct_aggregate_rewrite"},
     /* The checker has its own limits, and words for them. */
     {"max_expression_depth", "1000000"},
     {NULL, NULL},
