@@ -158,7 +158,7 @@ static bool relies_on_order(const tr_query *query) {
 
 tr_status tr_execute(tr_executor *executor, tr_query *query, tr_row_taker taker) {
     executor->failure.span = query->span;
-    executor->bag_maker = query->bag_maker;
+    executor->bags = query->bags;
     TR_TRY(tr_database_prepare(executor->database, &executor->failure.error));
     TR_TRY(tr_database_keep_order(executor->database, query->long_rows || relies_on_order(query),
                                   &executor->failure));

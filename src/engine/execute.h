@@ -15,7 +15,7 @@ typedef struct tr_executor {
     tr_database *database;
     tr_arena *arena; /**< The program's. */
     tr_failure failure;
-    const tr_relation *bag_maker; /**< That of the latest query. */
+    tr_held_bags bags; /**< Those of the latest query. */
     TR_LIST(tr_warning) warnings;
 
     /* What the running query holds. */

@@ -8,7 +8,7 @@
 
 typedef struct search {
     tr_engine *engine;
-    const tr_relation *group;
+    tr_held_bags bags;
     tr_arena arena;
     int64_t rows;
     size_t input;
@@ -41,7 +41,7 @@ static tr_status take(void *context, tr_arena *scratch, const tr_column *columns
     (void)err;
     search *self = context;
     for (size_t i = 1; i < count; i++)
-        for (size_t row = 0; row < rows; row++) {
+        for (size_t row = 0; self->bags.inputs >> (i - 1) % 64 & 1 && row < rows; row++) {
             int64_t size = tr_column_get(&columns[i], row).integer;
             if (size <= self->rows) continue;
             self->rows = size;
@@ -55,15 +55,16 @@ static tr_status take(void *context, tr_arena *scratch, const tr_column *columns
 static tr_status count_bags(void *context, tr_error *err) {
     (void)err;
     search *self = context;
-    tr_goal goal = {.relation = sizes_of(&self->arena, self->group)};
+    tr_goal goal = {.relation = sizes_of(&self->arena, self->bags.group)};
     return tr_run_quietly(self->engine, (tr_goals){&goal, 1, 1}, (tr_row_taker){take, self});
 }
 
-void tr_blame_largest_group(tr_engine *engine, const tr_relation *group, tr_failure *failure) {
-    search self = {.engine = engine, .group = group};
+void tr_blame_largest_group(tr_engine *engine, tr_held_bags bags, tr_failure *failure) {
+    search self = {.engine = engine, .bags = bags};
     tr_status status = tr_arena_guard(&self.arena, count_bags, &self, NULL);
     tr_arena_release(&self.arena);
-    if (status != TR_OK || self.rows == 0) return;
+    if (status != TR_OK || self.rows <= 1) return;
+    const tr_relation *group = bags.group;
     const char *bag = group->type->fields[self.input].name;
     failure->span = group->span;
     tr_error_set(&failure->error,

@@ -4,8 +4,8 @@
 
 #include "engine/segment.h"
 
-/** Counts the rows of each bag of a GROUP, and rewrites the failure to name the largest. If that
- *  cannot be done, the failure stays as it is. */
-void tr_blame_largest_group(tr_engine *engine, const tr_relation *group, tr_failure *failure);
+/** Counts the rows of each bag, and rewrites the failure to name the largest. If that cannot be
+ *  done, or no bag is more than a row, the failure stays as it is. */
+void tr_blame_largest_group(tr_engine *engine, tr_held_bags bags, tr_failure *failure);
 
 #endif

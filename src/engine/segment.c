@@ -239,8 +239,8 @@ tr_status tr_run_segment(tr_engine *engine, tr_goals goals, tr_row_taker taker) 
     if (status == TR_OK) return TR_OK;
     tr_failure *failure = &self.executor.failure;
     /* Counting runs the plan again, and a STREAM's command must run only once. */
-    if (status == TR_NO_MEMORY && self.executor.bag_maker && !self.stream_folders.count)
-        tr_blame_largest_group(engine, self.executor.bag_maker, failure);
+    if (status == TR_NO_MEMORY && self.executor.bags.group && !self.stream_folders.count)
+        tr_blame_largest_group(engine, self.executor.bags, failure);
     return tr_engine_fail(engine, status, failure->span, &failure->error);
 }
 

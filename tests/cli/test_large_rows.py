@@ -105,6 +105,16 @@ def test_a_bag_that_does_not_fit_is_named_beneath_a_sort_too(trotter):
     assert "the largest has 1000000 tuples, for the key '7'" in error
 
 
+def test_a_bag_that_is_only_counted_is_not_blamed(trotter):
+    trotter.write("in.tsv", "7\tsome text of no great length\n" * 1_000_000)
+    script = """twice = UNION a, a;
+        b = FOREACH (COGROUP twice BY $0, a BY $0)
+            GENERATE COUNT(twice), datafu.pig.bags.Enumerate(a);
+        DUMP b;"""
+    error = trotter.error(load(2) + script, "--memory-limit", "64MB")
+    assert "the bags of 'a' do not fit in memory; the largest has 1000000 tuples" in error
+
+
 def test_five_thousand_columns_fit_where_a_batch_of_them_would_not(trotter):
     write_table(trotter, 30, 5000)
     script = load(5000) + "u = UNION a, a; b = DISTINCT u;"

@@ -64,7 +64,7 @@ static tr_flow rows_of(tr_program *program, const tr_view *view) {
     tr_order within = tr_order_then(program, view->order, view->tie_break);
     if (view->limit) {
         const tr_expr *place = tr_add_rank(program, &flow, TR_ROW_NUMBER, aggregate->keys, within,
-                                           tr_view_maker(view)->span);
+                                           view->grouping->relation->span);
         tr_add_filter(program, &flow,
                       tr_expr_test(program->arena, TR_LESS_EQUAL, place, view->limit));
     }

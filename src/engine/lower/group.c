@@ -96,8 +96,8 @@ tr_flow tr_regroup(tr_program *program, const tr_view *view, tr_flow rows, const
     values[0] = *key;
     for (size_t i = 0; i < count; i++)
         values[1 + i] = tr_field_of(program, rows.row, call->binding->group_fields[i]);
-    tr_grouping *grouping =
-        TR_NEW(program->arena, tr_grouping, view->grouping->relation, .rows = rows);
+    tr_grouping *grouping = TR_NEW(program->arena, tr_grouping, view->grouping->relation,
+                                   view->grouping->input, .rows = rows);
     tr_step *aggregate = aggregate_by(program, &grouping->rows, values, 1 + count, true);
     grouping->aggregate = grouping->complete = aggregate;
     *key = values[0];
@@ -154,7 +154,7 @@ tr_flow tr_lower_group(tr_program *program, const tr_relation *relation) {
     tr_grouping *groupings = TR_NEW_ARRAY(arena, tr_grouping, count);
     cogroup all = {0};
     for (size_t i = 0; i < count; i++) {
-        groupings[i] = (tr_grouping){relation, .rows = inputs[i]};
+        groupings[i] = (tr_grouping){relation, i, .rows = inputs[i]};
         group_input(program, relation, i, keys, &groupings[i], &all);
     }
 

@@ -214,6 +214,7 @@ const tr_expr *tr_replace_variable(tr_program *program, const tr_expr *expr,
 /** One input of a GROUP. */
 typedef struct tr_grouping {
     const tr_relation *relation;
+    size_t input;
     tr_flow rows;
     const tr_expr *key; /**< The field `group`, for a row. */
     tr_step *aggregate;

@@ -21,6 +21,12 @@ enum { TR_ROW_BITS = 40 };
 
 typedef TR_LIST(struct tr_slot *) tr_slots;
 
+/** The bags that a query has to hold, which are the first suspects when memory runs out. */
+typedef struct tr_held_bags {
+    const tr_relation *group; /**< NULL if there are none. */
+    uint64_t inputs;          /**< A bit for each of its inputs, modulo 64. */
+} tr_held_bags;
+
 /** Every variable in a program is one of these: a column, or the parameter of a lambda. */
 typedef struct tr_slot {
     tr_variable variable;
@@ -132,7 +138,7 @@ struct tr_query {
     size_t row_count;
 
     const char *sql;
-    const tr_relation *bag_maker; /**< A GROUP whose bags it has to hold, or NULL. */
+    tr_held_bags bags;
     size_t step_count;
     TR_LIST(struct tr_site *) sites;
 };
@@ -188,7 +194,7 @@ void tr_program_lower(tr_program *program);
 /** The value of a slot that has a view. */
 const tr_expr *tr_view_bag(tr_program *program, struct tr_view *view);
 
-const tr_relation *tr_view_maker(const struct tr_view *view);
+void tr_hold_bag(tr_held_bags *bags, const struct tr_view *view);
 
 /** Whether `step` is `ancestor` or lies beneath it. */
 bool tr_step_within(const tr_step *step, const tr_step *ancestor);

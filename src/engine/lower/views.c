@@ -21,7 +21,11 @@ const tr_view *tr_view_of(const tr_expr *expr) {
     return expr->kind == TR_EXPR_VARIABLE ? tr_slot_of(expr->variable)->view : NULL;
 }
 
-const tr_relation *tr_view_maker(const tr_view *view) { return view->grouping->relation; }
+void tr_hold_bag(tr_held_bags *bags, const tr_view *view) {
+    const tr_relation *group = view->grouping->relation;
+    if (bags->group != group) *bags = (tr_held_bags){.group = group};
+    bags->inputs |= (uint64_t)1 << view->grouping->input % 64;
+}
 
 static bool has_all_rows_of(const tr_step *step, const tr_step *source) {
     while (step != source && step->kind == TR_STEP_COMPUTE) step = step->inputs.items[0];

@@ -23,7 +23,7 @@ void tr_emit_name(tr_select *select, const tr_slot *slot) {
 
 static void emit_variable(tr_select *select, tr_slot *slot) {
     if (slot->view) {
-        select->query->bag_maker = tr_view_maker(slot->view);
+        tr_hold_bag(&select->query->bags, slot->view);
         tr_emit_expr(select, tr_view_bag(select->program, slot->view));
         return;
     }

@@ -208,7 +208,7 @@ static void emit_sorted_scan(step_writer *writer) {
     }
     const tr_site model = {TR_SITE_SORTED_SCAN, .span = step->expr->span, .query = sorted};
     tr_emit_sorted_query(program, emit_reader(writer, step->expr->binding->name, model));
-    if (sorted->bag_maker) writer->select.query->bag_maker = sorted->bag_maker;
+    if (sorted->bags.group) writer->select.query->bags = sorted->bags;
 }
 
 const char *tr_emit_step(tr_program *program, tr_query *query, tr_buffer *with, const tr_step *step,
