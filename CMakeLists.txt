@@ -6,7 +6,7 @@ option(TROTTER_FUZZ "Link the targets of tests/fuzz with libFuzzer" OFF)
 option(TROTTER_TESTS "Build the tests" ON)
 
 set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_EXTENSIONS ON) # or a mempcpy() of one word is a call; -Wpedantic guards the language
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

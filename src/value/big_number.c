@@ -48,8 +48,10 @@ static tr_value to_value(tr_arena *arena, decimal x, tr_kind kind) {
     int64_t before_point = plain ? larger(whole_count, 0) : 1;
     if (before_point == 0) out = mempcpy(out, "0.00000", (size_t)(2 - whole_count));
     out = mempcpy(out, x.digits.data, (size_t)before_point);
-    if (before_point > 0 && before_point < precision(x)) *out++ = '.';
-    out = mempcpy(out, x.digits.data + before_point, x.digits.size - (size_t)before_point);
+    if (before_point < precision(x)) {
+        if (before_point > 0) *out++ = '.';
+        out = mempcpy(out, x.digits.data + before_point, (size_t)(precision(x) - before_point));
+    }
     if (!plain) {
         *out++ = 'E';
         if (whole_count >= 1) *out++ = '+';
