@@ -83,6 +83,13 @@ def run(command: Command, folder: Path = ROOT) -> Run:
         return Run(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read())
 
 
+def warm(folder: Path) -> None:
+    """Brings the linked inputs into the page cache, which another contender may have emptied."""
+    for link in filter(Path.is_symlink, folder.iterdir()):
+        if link.is_file():
+            subprocess.run(["cat", link], stdout=subprocess.DEVNULL, check=True)
+
+
 @dataclass(frozen=True)
 class Contender:
     name: str
@@ -93,6 +100,7 @@ class Contender:
     def run(self) -> Run:
         if self.writes:
             shutil.rmtree(self.folder / self.writes, ignore_errors=True)
+        warm(self.folder)
         return run(self.command, self.folder)
 
 
