@@ -54,6 +54,9 @@ static tr_status expect_sorted(tr_sorter all, size_t count) {
     tr_status status = gather(&all, count);
     for (size_t i = 0; status == TR_OK && i < all.range_count; i++, done += range.count) {
         if ((status = tr_sorter_read(&all, i, &range, NULL)) != TR_OK) break;
+        uint64_t start;
+        assert_int_equal(tr_sorter_locate(&all, i, &start, NULL), TR_OK);
+        assert_int_equal(start, done);
         assert_in_range(range.count, 1, RANGE_ROWS + 3 * 256 * all.run_count);
         assert_memory_equal(range.rows, sorted + done * all.width,
                             range.count * all.width * sizeof *rows);
@@ -85,6 +88,12 @@ static void even_ranges_match_a_sort_in_memory_and_spilled(void **state) {
         assert_int_equal(expect_sorted((tr_sorter){width, 3000, .spill = *state}, count), TR_OK);
     }
     assert_true(((tr_spill *)*state)->size > 0);
+}
+
+static void neighbours_that_are_alike_spill_in_few_bytes(void **state) {
+    for (size_t i = 0; i < 2 * (size_t)MOST; i++) sorted[i] = rows[i] = (1000000 + i) << 20;
+    assert_int_equal(expect_sorted((tr_sorter){2, 3000, .spill = *state}, MOST), TR_OK);
+    assert_in_range(((tr_spill *)*state)->size, 1, 3 * MOST);
 }
 
 static const tr_fraction fractions[] = {{0, 1}, {1, 3}, {1, 2}, {99, 100}, {1, 1}};
@@ -141,6 +150,8 @@ static void failed_allocations_leak_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(even_ranges_match_a_sort_in_memory_and_spilled, open_spill,
+                                        close_spill),
+        cmocka_unit_test_setup_teardown(neighbours_that_are_alike_spill_in_few_bytes, open_spill,
                                         close_spill),
         cmocka_unit_test_setup_teardown(spilled_quantiles_match_those_in_memory, open_spill,
                                         close_spill),

@@ -4,16 +4,17 @@
 #include "kernels/sort/sorter.h"
 
 #include "base/memory.h"
+#include "kernels/sort/blocks.h"
 
 #include <string.h>
 
-enum { BLOCK = 256, LEAST_BLOCKS_PER_RUN = 2, BLOCK_BITS = 32 };
+enum { BLOCK = TR_BLOCK_ROWS, LEAST_BLOCKS_PER_RUN = 2, BLOCK_BITS = 32 };
 
 typedef struct tr_run {
     size_t count;
     uint64_t *rows; /* NULL if they were spilled */
-    uint64_t offset;
     uint64_t *fences;
+    uint64_t *offsets; /* in the spill: where each block starts, and where the last ends */
 } run;
 
 static size_t blocks_in(const run *each) { return (each->count + BLOCK - 1) / BLOCK; }
@@ -34,7 +35,10 @@ static tr_status reserve(const tr_sorter *sorter, tr_row_buffer *buffer, size_t 
         buffer->room = count;
     }
     if (!buffer->rows) buffer->rows = tr_alloc_dense(buffer->room, row_bytes(sorter));
-    if (!buffer->scratch) buffer->scratch = tr_alloc_dense(buffer->room, row_bytes(sorter));
+    /* It also holds the rows' blocks on their way to and from the spill, with those at both ends.
+     */
+    size_t bytes = TR_MOST_BLOCK_BYTES(buffer->room + 2 * (size_t)BLOCK, sorter->width);
+    if (!buffer->scratch) buffer->scratch = tr_alloc_dense(bytes, 1);
     return buffer->rows && buffer->scratch ? TR_OK : tr_no_memory(err);
 }
 
@@ -45,6 +49,28 @@ static tr_status reserve_runs(tr_sorter *sorter, size_t extra, tr_error *err) {
     if (!runs) return tr_no_memory(err);
     sorter->runs = runs;
     sorter->run_room = 2 * needed;
+    return TR_OK;
+}
+
+static size_t rows_in_block(const run *each, size_t block) {
+    size_t left = each->count - block * BLOCK;
+    return left < BLOCK ? left : BLOCK;
+}
+
+static tr_status spill_run(tr_sorter *sorter, run *added, tr_error *err) {
+    size_t blocks = blocks_in(added), size = 0;
+    uint64_t *offsets = added->offsets = tr_alloc(blocks + 1, sizeof *offsets);
+    if (!offsets) return tr_no_memory(err);
+    char *bytes = (char *)sorter->pending.scratch;
+    for (size_t block = 0; block < blocks; block++) {
+        offsets[block] = size;
+        size += tr_block_shrink(sorter->pending.rows + block * BLOCK * sorter->width,
+                                rows_in_block(added, block), sorter->width, bytes + size);
+    }
+    offsets[blocks] = size;
+    uint64_t start;
+    TR_TRY(tr_spill_write(sorter->spill, bytes, size, &start, err));
+    for (size_t block = 0; block <= blocks; block++) offsets[block] += start;
     return TR_OK;
 }
 
@@ -63,9 +89,7 @@ static tr_status end_run(tr_sorter *sorter, tr_error *err) {
     for (size_t block = 0; block < blocks_in(added); block++)
         memcpy(added->fences + block * width, pending->rows + block * BLOCK * width,
                row_bytes(sorter));
-    if (tr_spill_is_due(sorter->spill))
-        return tr_spill_write(sorter->spill, pending->rows, added->count * row_bytes(sorter),
-                              &added->offset, err);
+    if (tr_spill_is_due(sorter->spill)) return spill_run(sorter, added, err);
     added->rows = pending->rows;
     pending->rows = NULL;
     return TR_OK;
@@ -129,12 +153,29 @@ tr_status tr_sorter_divide(tr_sorter *sorter, size_t range_rows, tr_error *err) 
     return TR_OK;
 }
 
-static tr_status copy_rows(const tr_sorter *sorter, const run *from, size_t first, size_t count,
+typedef struct slice {
+    size_t start, end;
+} slice;
+
+/* `bytes` has room for the blocks that hold the rows. */
+static tr_status copy_rows(const tr_sorter *sorter, const run *from, slice wanted, char *bytes,
                            uint64_t *out, tr_error *err) {
-    size_t size = row_bytes(sorter);
-    if (!from->rows)
-        return tr_spill_read(sorter->spill, from->offset + first * size, out, count * size, err);
-    memcpy(out, from->rows + first * sorter->width, count * size);
+    size_t width = sorter->width, count = wanted.end - wanted.start;
+    if (count == 0) return TR_OK;
+    if (from->rows) {
+        memcpy(out, from->rows + wanted.start * width, count * row_bytes(sorter));
+        return TR_OK;
+    }
+    size_t first = wanted.start / BLOCK, last = (wanted.end - 1) / BLOCK;
+    uint64_t offset = from->offsets[first];
+    TR_TRY(tr_spill_read(sorter->spill, offset, bytes, from->offsets[last + 1] - offset, err));
+    for (size_t block = first; block <= last; block++) {
+        size_t start = block == first ? wanted.start % BLOCK : 0;
+        size_t end = block == last ? wanted.end - last * BLOCK : BLOCK;
+        tr_block_expand(bytes + (from->offsets[block] - offset), rows_in_block(from, block), width,
+                        start, end, out);
+        out += (end - start) * width;
+    }
     return TR_OK;
 }
 
@@ -165,16 +206,21 @@ static tr_status find_cut(const tr_sorter *sorter, size_t index, size_t range, s
     if (index == home || blocks == 0) return TR_OK;
 
     uint64_t block[BLOCK * TR_MOST_SORTER_WORDS];
-    size_t first = (blocks - 1) * BLOCK;
-    size_t count = each->count - first < BLOCK ? each->count - first : BLOCK;
-    TR_TRY(copy_rows(sorter, each, first, count, block, err));
+    char bytes[TR_MOST_BLOCK_BYTES(BLOCK, TR_MOST_SORTER_WORDS)];
+    size_t first = (blocks - 1) * BLOCK, count = rows_in_block(each, blocks - 1);
+    TR_TRY(copy_rows(sorter, each, (slice){first, first + count}, bytes, block, err));
     *cut = first + count_before(block, count, width, bound, index < home);
     return TR_OK;
 }
 
-typedef struct slice {
-    size_t start, end;
-} slice;
+tr_status tr_sorter_locate(const tr_sorter *sorter, size_t range, uint64_t *out, tr_error *err) {
+    *out = 0;
+    for (size_t i = 0, cut; i < sorter->run_count; i++) {
+        TR_TRY(find_cut(sorter, i, range, &cut, err));
+        *out += cut;
+    }
+    return TR_OK;
+}
 
 static tr_status gather(const tr_sorter *sorter, size_t range, slice *slices, tr_row_buffer *out,
                         tr_error *err) {
@@ -187,10 +233,9 @@ static tr_status gather(const tr_sorter *sorter, size_t range, slice *slices, tr
     TR_TRY(reserve(sorter, out, total > out->room ? total + total / 8 : total, err));
     out->count = 0;
     for (size_t i = 0; i < sorter->run_count; i++) {
-        size_t count = slices[i].end - slices[i].start;
-        TR_TRY(copy_rows(sorter, &sorter->runs[i], slices[i].start, count,
+        TR_TRY(copy_rows(sorter, &sorter->runs[i], slices[i], (char *)out->scratch,
                          out->rows + out->count * sorter->width, err));
-        out->count += count;
+        out->count += slices[i].end - slices[i].start;
     }
     return TR_OK;
 }
@@ -207,6 +252,7 @@ void tr_sorter_release(tr_sorter *sorter) {
     for (size_t i = 0; i < sorter->run_count; i++) {
         tr_free(sorter->runs[i].rows);
         tr_free(sorter->runs[i].fences);
+        tr_free(sorter->runs[i].offsets);
     }
     tr_free(sorter->runs);
     tr_free(sorter->bounds);

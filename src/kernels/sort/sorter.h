@@ -42,6 +42,9 @@ tr_status tr_sorter_merge(tr_sorter *sorter, tr_sorter *other, tr_error *err);
 /** Ends the input, and makes ranges of about `range_rows`, or more if the runs are very many. */
 tr_status tr_sorter_divide(tr_sorter *sorter, size_t range_rows, tr_error *err);
 
+/** Stores how many rows come before a range; `range_count` gives the count of all. */
+tr_status tr_sorter_locate(const tr_sorter *sorter, size_t range, uint64_t *out, tr_error *err);
+
 /** Replaces the buffer's rows by those of a range, in order. It has at least one. */
 tr_status tr_sorter_read(const tr_sorter *sorter, size_t range, tr_row_buffer *out, tr_error *err);
 

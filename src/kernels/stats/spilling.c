@@ -70,19 +70,20 @@ static tr_status sort_chain(tr_sorter *sorter, uint64_t link, tr_error *err) {
     return TR_OK;
 }
 
-static tr_status look_up(const tr_sorter *sorter, const uint64_t *ranks, size_t count,
-                         uint64_t *keys, tr_error *err) {
-    tr_row_buffer range = {0};
-    tr_status status = TR_OK;
-    uint64_t first = 0;
-    for (size_t at = 0; at < sorter->range_count; at++, first += range.count) {
-        status = tr_sorter_read(sorter, at, &range, err);
-        if (status != TR_OK) break;
-        for (size_t i = 0; i < count; i++)
-            if (ranks[i] - first < range.count) keys[i] = range.rows[ranks[i] - first];
+/* Only the ranges that hold a wanted rank are read. */
+static tr_status look_up(const tr_sorter *sorter, tr_row_buffer *range, const uint64_t *ranks,
+                         size_t count, uint64_t *keys, tr_error *err) {
+    uint64_t first = 0, end;
+    for (size_t at = 0; at < sorter->range_count; at++, first = end) {
+        TR_TRY(tr_sorter_locate(sorter, at + 1, &end, err));
+        range->count = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (ranks[i] < first || ranks[i] >= end) continue;
+            if (range->count == 0) TR_TRY(tr_sorter_read(sorter, at, range, err));
+            keys[i] = range->rows[ranks[i] - first];
+        }
     }
-    tr_row_buffer_release(&range);
-    return status;
+    return TR_OK;
 }
 
 static tr_status sort_all(tr_spilling_set *set, tr_sorter *sorter, tr_error *err) {
@@ -102,9 +103,11 @@ tr_status tr_spilling_get(tr_spilling_set *set, tr_spill *spill, tr_quantile_rul
 
     tr_sorter sorter = {1, total < RUN_ROWS ? total + 1 : RUN_ROWS, .spill = spill};
     tr_status status = sort_all(set, &sorter, err);
-    if (status == TR_OK) status = look_up(&sorter, ranks, 2 * count, keys, err);
+    tr_row_buffer range = {0};
+    if (status == TR_OK) status = look_up(&sorter, &range, ranks, 2 * count, keys, err);
     for (size_t i = 0; status == TR_OK && i < count; i++)
         out[i] = tr_key_midpoint(keys[2 * i], keys[2 * i + 1]);
+    tr_row_buffer_release(&range);
     tr_sorter_release(&sorter);
     tr_free(ranks);
     return status;
