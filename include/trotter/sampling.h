@@ -20,12 +20,20 @@ TR_API tr_status tr_sample_weighted(uint64_t seed, const double *weights, size_t
  *  It may be moved. */
 typedef struct tr_reservoir {
     size_t size, count, room;
+    double least; /**< The least priority that is kept: most items are refused on this alone. */
     struct tr_reservoir_item {
         double priority;
         size_t size;
-        char *bytes;
+        union {
+            char few[16], *many;
+        } held;
     } * items; /**< `count` of them, in no useful order. */
 } tr_reservoir;
+
+/** Valid until the reservoir changes. */
+static inline const char *tr_reservoir_bytes(const struct tr_reservoir_item *item) {
+    return item->size <= sizeof item->held.few ? item->held.few : item->held.many;
+}
 
 /** The priority, for 64 random bits, that makes a reservoir a sample without replacement by
  *  weight (Efraimidis and Spirakis, 2006). The weight is above 0. */
@@ -33,8 +41,7 @@ TR_API double tr_weighted_priority(uint64_t random_bits, double weight);
 
 /** Whether an item of this priority would be kept, and so is worth turning into bytes. */
 static inline bool tr_reservoir_wants(const tr_reservoir *reservoir, double priority) {
-    return reservoir->count < reservoir->size ||
-           (reservoir->count && priority > reservoir->items[0].priority);
+    return reservoir->count < reservoir->size || (reservoir->count && priority > reservoir->least);
 }
 
 /** Copies the bytes if they are wanted. */

@@ -130,10 +130,11 @@ static tr_status samples(void *context, tr_error *err) {
     tr_reservoir one = {.size = 15}, other = one;
     tr_status status = TR_OK;
     for (size_t i = 0; i < 40; i++)
-        THEN(tr_reservoir_add(i < 3 ? &one : &other, values[i], &i, sizeof i, err));
+        THEN(tr_reservoir_add(i < 3 ? &one : &other, values[i], values, i, err));
     THEN(tr_reservoir_merge(&one, &other, err));
     tr_reservoir_sort(&one);
-    for (size_t i = 0; i < one.count; i++) note_result(one.items[i].bytes, one.items[i].size);
+    for (size_t i = 0; i < one.count; i++)
+        note_result(tr_reservoir_bytes(&one.items[i]), one.items[i].size);
     tr_reservoir_release(&one);
     tr_reservoir_release(&other);
     return status;

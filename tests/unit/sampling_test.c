@@ -95,7 +95,7 @@ static void merged_reservoirs_keep_the_greatest_priorities(void **state) {
     uint64_t seen = 0;
     for (size_t i = 0; i < parts[0].count; i++) {
         int item;
-        memcpy(&item, parts[0].items[i].bytes, sizeof item);
+        memcpy(&item, tr_reservoir_bytes(&parts[0].items[i]), sizeof item);
         assert_in_range(item, COUNT - SIZE, COUNT - 1);
         seen |= (uint64_t)1 << (item - (COUNT - SIZE));
     }

@@ -97,7 +97,7 @@ static tr_status finish_candidates(tr_call *call, void *state, tr_value *out) {
     tr_value *rows = tr_new_values(call->arena, reservoir->count);
     for (size_t i = 0; i < reservoir->count; i++) {
         const struct tr_reservoir_item *item = &reservoir->items[i];
-        const char *bytes = tr_arena_copy(call->arena, item->bytes, item->size);
+        const char *bytes = tr_arena_copy(call->arena, tr_reservoir_bytes(item), item->size);
         rows[i] = tr_value_decode(call->arena, (tr_text){bytes, item->size});
     }
     *out = tr_bag(rows, reservoir->count);

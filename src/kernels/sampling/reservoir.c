@@ -9,6 +9,10 @@
 
 typedef struct tr_reservoir_item item;
 
+static void discard(item unwanted) {
+    if (unwanted.size > sizeof unwanted.held.few) tr_free(unwanted.held.many);
+}
+
 static bool push(tr_reservoir *reservoir, item added) {
     if (reservoir->count == reservoir->room) {
         size_t room = 2 * reservoir->room + 4;
@@ -27,7 +31,7 @@ static bool push(tr_reservoir *reservoir, item added) {
 
 static void replace_least(tr_reservoir *reservoir, item added) {
     item *items = reservoir->items;
-    tr_free(items[0].bytes);
+    discard(items[0]);
     size_t at = 0;
     for (size_t child = 1; child < reservoir->count; at = child, child = 2 * child + 1) {
         child += child + 1 < reservoir->count && items[child + 1].priority < items[child].priority;
@@ -39,20 +43,24 @@ static void replace_least(tr_reservoir *reservoir, item added) {
 
 /* Keeps the item's bytes or frees them. */
 static tr_status offer(tr_reservoir *reservoir, item offered, tr_error *err) {
-    if (!tr_reservoir_wants(reservoir, offered.priority)) tr_free(offered.bytes);
+    if (!tr_reservoir_wants(reservoir, offered.priority)) discard(offered);
     else if (reservoir->count == reservoir->size) replace_least(reservoir, offered);
     else if (!push(reservoir, offered)) {
-        tr_free(offered.bytes);
+        discard(offered);
         return tr_no_memory(err);
     }
+    if (reservoir->count) reservoir->least = reservoir->items[0].priority;
     return TR_OK;
 }
 
 tr_status tr_reservoir_add(tr_reservoir *reservoir, double priority, const void *bytes, size_t size,
                            tr_error *err) {
-    char *copy = tr_alloc(size, 1);
+    item added = {priority, .size = size};
+    char *copy = added.held.few;
+    if (size > sizeof added.held.few) copy = added.held.many = tr_alloc(size, 1);
     if (!copy) return tr_no_memory(err);
-    return offer(reservoir, (item){priority, size, memcpy(copy, bytes, size)}, err);
+    memcpy(copy, bytes, size);
+    return offer(reservoir, added, err);
 }
 
 tr_status tr_reservoir_merge(tr_reservoir *reservoir, tr_reservoir *other, tr_error *err) {
@@ -71,7 +79,7 @@ void tr_reservoir_sort(tr_reservoir *reservoir) {
 }
 
 void tr_reservoir_release(tr_reservoir *reservoir) {
-    for (size_t i = 0; i < reservoir->count; i++) tr_free(reservoir->items[i].bytes);
+    for (size_t i = 0; i < reservoir->count; i++) discard(reservoir->items[i]);
     tr_free(reservoir->items);
     *reservoir = (tr_reservoir){.size = reservoir->size};
 }

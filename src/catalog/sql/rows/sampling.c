@@ -38,7 +38,7 @@ static tr_status add(tr_routine_call *call, void *state, const tr_arguments *arg
 }
 
 static tr_text kept_bytes(const tr_reservoir *kept, size_t i) {
-    return (tr_text){kept->items[i].bytes, kept->items[i].size};
+    return (tr_text){tr_reservoir_bytes(&kept->items[i]), kept->items[i].size};
 }
 
 static tr_status finish(tr_routine_call *call, void *state, const tr_value *settings,
