@@ -61,7 +61,8 @@ class Bench:
             )
             for _ in range(self.options.repeats)
         ]
-        alone, in_sql, scan = (statistics.median(times) for times in zip(*rounds, strict=True))
+        # The least, since a quick kernel takes 20 ms, which other work on the host can double.
+        alone, in_sql, scan = (min(times) for times in zip(*rounds, strict=True))
         share = alone / (in_sql - scan)
         verdict = f" (target {LEAST_SHARE:.0%}: {'met' if share >= LEAST_SHARE else 'MISSED'})"
         print(
