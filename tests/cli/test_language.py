@@ -44,6 +44,14 @@ def test_limit_takes_the_first_rows_of_a_file(trotter):
     assert trotter.rows(script) == ["(1)", "(5001)", "(10001)"]
 
 
+def test_a_nested_limit_keeps_the_sign_of_zero(trotter):
+    trotter.write("in.tsv", "1\t-0.0\t{(-0.0)}\t[k#-0.0]\n1\t2.0\t{}\t[]\n")
+    script = """a = LOAD 'in.tsv' AS (k:int, x:double, b:{(y:float)}, m:[double]);
+        b = FOREACH (GROUP a BY k) { o = ORDER a BY x; least = LIMIT o 1; GENERATE least; };
+        DUMP b;"""
+    assert trotter.rows(script) == ["({(1,-0.0,{(-0.0)},[k#-0.0])})"]
+
+
 def test_nested_operators_take_a_null_bag_as_empty(trotter):
     trotter.write("bags.tsv", "\n")
     script = """b = LOAD 'bags.tsv' AS (items:{(n:int)});

@@ -159,12 +159,23 @@ const tr_expr *tr_view_restrict(tr_program *program, const tr_view *view,
     return TR_SQL(program, aggregate->type, "{0} FILTER (WHERE {1})", aggregate, view->condition);
 }
 
+static bool holds_real(const tr_type *type) {
+    for (size_t i = 0; i < type->field_count; i++)
+        if (holds_real(type->fields[i].type)) return true;
+    return tr_is_real(type->kind) || (type->element && holds_real(type->element));
+}
+
+/* DuckDB keeps each tuple as a sort key, which has no -0.0. So tuples with reals go in as bytes. */
 static const tr_expr *collect_least(tr_program *program, const tr_view *view, tr_order order) {
-    const tr_type *type = tr_bag_type(program->arena, view->element->type);
+    const tr_expr *tuple = view->element;
+    const tr_type *bag = tr_bag_type(program->arena, tuple->type);
+    if (holds_real(tuple->type))
+        tuple = tr_cast_of(program, tuple, tr_type_of(TR_TUPLE), tuple->span);
     const tr_expr *key = tr_view_guard(program, view, tr_order_key(program, order));
-    return tr_view_restrict(program, view,
-                            TR_SQL(program, type, "arg_min({0}, {1}, {2})",
-                                   tr_view_guard(program, view, view->element), key, view->limit));
+    const tr_expr *least =
+        TR_SQL(program, tr_bag_type(program->arena, tuple->type), "arg_min({0}, {1}, {2})",
+               tr_view_guard(program, view, tuple), key, view->limit);
+    return tr_cast_of(program, tr_view_restrict(program, view, least), bag, tuple->span);
 }
 
 static const tr_expr *list_of(tr_program *program, const tr_view *view, const tr_expr *tuple) {
