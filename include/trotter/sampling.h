@@ -16,18 +16,20 @@ TR_API void tr_sample_uniform(uint64_t seed, size_t count, size_t size, uint32_t
 TR_API tr_status tr_sample_weighted(uint64_t seed, const double *weights, size_t count, size_t size,
                                     uint32_t *positions, tr_error *err);
 
+struct tr_reservoir_item {
+    double priority;
+    size_t size;
+    union {
+        char few[16], *many;
+    } held;
+};
+
 /** Keeps the items of greatest priority from a stream; mergeable. Start with zeros and a `size`.
  *  It may be moved. */
 typedef struct tr_reservoir {
     size_t size, count, room;
     double least; /**< The least priority that is kept: most items are refused on this alone. */
-    struct tr_reservoir_item {
-        double priority;
-        size_t size;
-        union {
-            char few[16], *many;
-        } held;
-    } * items; /**< `count` of them, in no useful order. */
+    struct tr_reservoir_item *items; /**< `count` of them, in no useful order. */
 } tr_reservoir;
 
 /** Valid until the reservoir changes. */
