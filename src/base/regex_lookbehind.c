@@ -7,6 +7,9 @@
 
 enum { MOST_ALTERNATIVES = 256, LONGEST_ALTERNATIVE = 4096 };
 
+/* For all the look-behinds of a pattern, since nested ones multiply. */
+enum { MOST_SPENT_BYTES = 8 << 20 };
+
 /* With no items, it stands for too many or for no bound. */
 typedef TR_LIST(const char *) alternatives;
 
@@ -22,14 +25,15 @@ static alternatives either(tr_arena *arena, alternatives a, alternatives b) {
     return a;
 }
 
-static alternatives followed_by(tr_arena *arena, alternatives a, alternatives b) {
+static alternatives followed_by(tr_arena *arena, size_t *spent, alternatives a, alternatives b) {
     alternatives product = {0};
     if (a.count * b.count > MOST_ALTERNATIVES) return product;
-    TR_EACH (first, a) {
-        if (strlen(*first) > LONGEST_ALTERNATIVE) return (alternatives){0};
-        TR_EACH (second, b)
+    TR_EACH (first, a)
+        TR_EACH (second, b) {
+            *spent += strlen(*first) + strlen(*second) + sizeof *first;
+            if (*spent > MOST_SPENT_BYTES) return (alternatives){0};
             TR_PUSH(arena, &product, tr_arena_printf(arena, "%s%s", *first, *second));
-    }
+        }
     return product;
 }
 
@@ -43,7 +47,7 @@ static const char *end_of_atom(const char *at) {
 }
 
 /* Applies the quantifier at `*at`, if there is one. */
-static alternatives repeated(tr_arena *arena, alternatives atom, const char **at) {
+static alternatives repeated(tr_arena *arena, size_t *spent, alternatives atom, const char **at) {
     unsigned long least = 0, most = 1;
     if (**at == '*' || **at == '+') return (alternatives){0};
     if (**at != '?' && **at != '{') return atom;
@@ -57,14 +61,14 @@ static alternatives repeated(tr_arena *arena, alternatives atom, const char **at
     if (**at == '+' || most > MOST_ALTERNATIVES || least > most) return (alternatives){0};
     alternatives power = only(arena, ""), all = only(arena, "");
     for (unsigned long count = 1; count <= most; count++) {
-        power = followed_by(arena, power, atom);
-        all = count <= least ? followed_by(arena, all, atom) : either(arena, all, power);
+        power = followed_by(arena, spent, power, atom);
+        all = count <= least ? followed_by(arena, spent, all, atom) : either(arena, all, power);
     }
     return all;
 }
 
 /* Reads up to the parenthesis that closes the present group, or to the end. */
-static alternatives multiply_out(tr_arena *arena, const char *at) {
+static alternatives multiply_out(tr_arena *arena, size_t *spent, const char *at) {
     alternatives all = {0}, branch = only(arena, "");
     while (branch.count) {
         if (*at == '|' || *at == ')' || !*at) {
@@ -76,15 +80,16 @@ static alternatives multiply_out(tr_arena *arena, const char *at) {
         const char *start = at;
         at = end_of_atom(start);
         alternatives atom = strncmp(start, "(?:", 3) == 0
-                                ? multiply_out(arena, start + 3)
+                                ? multiply_out(arena, spent, start + 3)
                                 : only(arena, tr_arena_string(arena, start, (size_t)(at - start)));
-        branch = followed_by(arena, branch, repeated(arena, atom, &at));
+        branch = followed_by(arena, spent, branch, repeated(arena, spent, atom, &at));
     }
     return branch;
 }
 
-void tr_regex_fix_lengths(tr_buffer *pattern, size_t start) {
-    alternatives all = multiply_out(pattern->arena, tr_buffer_string(pattern) + start);
+void tr_regex_fix_lengths(tr_buffer *pattern, size_t start, size_t *spent) {
+    if (*spent > MOST_SPENT_BYTES) return;
+    alternatives all = multiply_out(pattern->arena, spent, tr_buffer_string(pattern) + start);
     if (all.count) pattern->size = start;
     for (size_t i = 0; i < all.count; i++)
         tr_buffer_printf(pattern, "%s%s", i ? "|" : "", all.items[i]);

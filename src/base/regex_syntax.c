@@ -26,6 +26,7 @@ typedef struct translator {
     unsigned flags, depth, groups;
     bool quoting; /* between \Q and \E */
     tr_error *err;
+    size_t spent; /* on look-behinds */
 } translator;
 
 static tr_status refuse(const translator *t, const char *problem) {
@@ -354,7 +355,7 @@ static tr_status translate_group(translator *t, tr_buffer *out) {
     size_t start = out->size, groups_before = t->groups;
     TR_TRY(translate_sequence(t, out));
     bool looks_behind = strcmp(kind, "?<=") == 0 || strcmp(kind, "?<!") == 0;
-    if (looks_behind && t->groups == groups_before) tr_regex_fix_lengths(out, start);
+    if (looks_behind && t->groups == groups_before) tr_regex_fix_lengths(out, start, &t->spent);
     if (!accept(t, ")")) return refuse(t, "a ( has no closing )");
     tr_buffer_put(out, ')');
     t->flags = outer_flags;

@@ -13,7 +13,8 @@ tr_status tr_regex_translate(tr_text pattern, tr_buffer *out, tr_error *err);
 const char *tr_regex_property(tr_arena *arena, const char *name, bool unicode);
 
 /** Rewrites a translated look-behind's contents, which run from `start` to the end and capture
- *  nothing, as alternatives of fixed lengths. Leaves them if there would be too many. */
-void tr_regex_fix_lengths(tr_buffer *pattern, size_t start);
+ *  nothing, as alternatives of fixed lengths. Leaves them if there would be too many. `spent`
+ *  counts the work on the whole pattern, from 0. */
+void tr_regex_fix_lengths(tr_buffer *pattern, size_t start, size_t *spent);
 
 #endif
