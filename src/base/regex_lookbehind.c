@@ -3,9 +3,10 @@
  */
 #include "base/regex_syntax.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-enum { MOST_ALTERNATIVES = 256, LONGEST_ALTERNATIVE = 4096 };
+enum { MOST_ALTERNATIVES = 256 };
 
 /* For all the look-behinds of a pattern, since nested ones multiply. */
 enum { MOST_SPENT_BYTES = 8 << 20 };
@@ -54,7 +55,7 @@ static alternatives repeated(tr_arena *arena, size_t *spent, alternatives atom, 
     if (*(*at)++ == '{') {
         char *end;
         least = most = strtoul(*at, &end, 10);
-        if (*end == ',') most = end[1] == '}' ? LONGEST_ALTERNATIVE : strtoul(end + 1, &end, 10);
+        if (*end == ',') most = end[1] == '}' ? ULONG_MAX : strtoul(end + 1, &end, 10);
         *at = strchr(end, '}') + 1;
     }
     if (**at == '?') ++*at;

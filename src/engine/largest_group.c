@@ -40,8 +40,10 @@ static tr_status take(void *context, tr_arena *scratch, const tr_column *columns
                       size_t rows, tr_error *err) {
     (void)err;
     search *self = context;
-    for (size_t i = 1; i < count; i++)
-        for (size_t row = 0; self->bags.inputs >> (i - 1) % 64 & 1 && row < rows; row++) {
+    for (size_t i = 1; i < count; i++) {
+        bool is_held = (self->bags.inputs >> ((i - 1) % 64)) & 1;
+        if (!is_held) continue;
+        for (size_t row = 0; row < rows; row++) {
             int64_t size = tr_column_get(&columns[i], row).integer;
             if (size <= self->rows) continue;
             self->rows = size;
@@ -49,6 +51,7 @@ static tr_status take(void *context, tr_arena *scratch, const tr_column *columns
             tr_text key = tr_value_to_text(scratch, tr_column_get(columns, row));
             snprintf(self->key, sizeof self->key, "%.*s", TR_TEXT_ARGS(key));
         }
+    }
     return TR_OK;
 }
 
